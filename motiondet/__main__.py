@@ -1,0 +1,3 @@
+from motiondet.cli import main
+
+main()

@@ -1,0 +1,56 @@
+"""Results go to standard output; progress and logs go to standard error."""
+
+import sys
+from collections.abc import Generator, Iterable
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+def log(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def with_progress(items: Iterable[Item], description: str, total: int | None) -> Generator[Item, None, None]:
+    """Yield `items` under a progress bar, which shows only on a terminal."""
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=4,
+    ) as bar:
+        task = bar.add_task(description, total=total)
+        for item in items:
+            yield item
+            bar.advance(task)
+
+
+def print_table(title: str, headings: list[str], rows: list[list[str | float | None]]) -> None:
+    """The first column is text, and the rest are numbers; None shows as a dash."""
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    def text(cell: str | float | None) -> str:
+        return "-" if cell is None else f"{cell:.3f}" if isinstance(cell, float) else str(cell)
+
+    numbers = (Column(heading, justify="right") for heading in headings[1:])
+    table = Table(headings[0], *numbers, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*map(text, row))
+    print(title)
+    # So wide that no name is ever cut short.
+    Console(markup=False, emoji=False, highlight=False, width=1000).print(table)
