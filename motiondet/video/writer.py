@@ -1,0 +1,54 @@
+"""Video that browsers play: H.264, yuv420p, even-sized, with its index at the front."""
+
+from fractions import Fraction
+from pathlib import Path
+from typing import Self
+
+import av
+import cv2
+import numpy as np
+
+from motiondet.cores import usable_cores
+
+CLOCK_HZ = 90_000
+BT601 = 6  # FFmpeg's number for the matrix that OpenCV converts with
+
+
+class VideoWriter:
+    """Takes the size of its first image, and scales later ones to it."""
+
+    def __init__(self, path: Path, frame_rate: float, pixel_aspect: Fraction = Fraction(1)) -> None:
+        self._container = av.open(f"file:{path}", "w", format="mp4", options={"movflags": "+faststart"})
+        rate = Fraction(frame_rate).limit_denominator(1001)
+        self._stream = self._container.add_stream("libx264", rate, {"preset": "superfast", "crf": "21"})
+        self._stream.pix_fmt = "yuv420p"
+        self._stream.time_base = Fraction(1, CLOCK_HZ)
+        codec = self._stream.codec_context
+        codec.time_base = Fraction(1, CLOCK_HZ)
+        codec.colorspace = BT601
+        codec.sample_aspect_ratio = pixel_aspect
+        codec.thread_type, codec.thread_count = "AUTO", usable_cores()
+        codec.max_b_frames = 0  # reordering blurs the end of a video whose rate varies
+        self._last_tick = -1
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        with self._container:
+            if self._last_tick >= 0:
+                self._container.mux(self._stream.encode(None))
+
+    def write(self, bgr: np.ndarray, time: float) -> None:
+        """Add an image that shows at `time` seconds."""
+        if bgr.shape[0] % 2 or bgr.shape[1] % 2:
+            bgr = cv2.copyMakeBorder(bgr, 0, bgr.shape[0] % 2, 0, bgr.shape[1] % 2, cv2.BORDER_REPLICATE)
+        if self._last_tick < 0:
+            self._stream.height, self._stream.width = bgr.shape[:2]
+        if bgr.shape[:2] != (self._stream.height, self._stream.width):
+            bgr = cv2.resize(bgr, (self._stream.width, self._stream.height))
+        planes: np.ndarray = cv2.cvtColor(bgr, cv2.COLOR_BGR2YUV_I420)
+        picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")
+        picture.pts = self._last_tick = max(round(time * CLOCK_HZ), self._last_tick + 1)
+        picture.time_base = Fraction(1, CLOCK_HZ)
+        self._container.mux(self._stream.encode(picture))
