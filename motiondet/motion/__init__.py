@@ -1,0 +1,1 @@
+"""The motion front end: a gray picture in, boxes around what moves out."""

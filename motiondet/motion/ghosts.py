@@ -1,0 +1,37 @@
+"""Ghosts: regions that differ from the background because an object has left it."""
+
+import numpy as np
+
+from motiondet.jit import kernel
+from motiondet.motion.background import UNIT
+
+MARGIN_PX = 2  # around a box, where an object's blur still tints the background
+GHOST_EDGE_RATIO = 2.0
+MAX_ROWS = 16  # of one box that are examined, so that a large region costs little more than a small one
+
+
+@kernel
+def heal_ghosts(boxes: np.ndarray, mask: np.ndarray, gray: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """Tell which boxes are ghosts, and copy the picture into the background `mean` there.
+
+    A real object's outline is sharp in the picture; a ghost's is sharp only in the background.
+    """
+    height, width = gray.shape
+    ghosts = np.zeros(len(boxes), np.bool_)
+    for index in range(len(boxes)):
+        left, top = max(int(boxes[index, 0]) - MARGIN_PX, 0), max(int(boxes[index, 1]) - MARGIN_PX, 0)
+        right = min(int(boxes[index, 2]) + MARGIN_PX, width)
+        bottom = min(int(boxes[index, 3]) + MARGIN_PX, height)
+        picture_edge = background_edge = np.int64(0)
+        for y in range(top, bottom - 1, 1 + (bottom - top) // MAX_ROWS):
+            for x in range(left, right - 1):
+                for other_y, other_x in ((y, x + 1), (y + 1, x)):
+                    if mask[y, x] != mask[other_y, other_x]:
+                        picture_edge += abs(np.int64(gray[y, x]) - np.int64(gray[other_y, other_x])) * UNIT
+                        background_edge += abs(np.int64(mean[y, x]) - np.int64(mean[other_y, other_x]))
+        if background_edge > GHOST_EDGE_RATIO * picture_edge:
+            ghosts[index] = True
+            for y in range(top, bottom):
+                for x in range(left, right):
+                    mean[y, x] = gray[y, x] * UNIT
+    return ghosts
