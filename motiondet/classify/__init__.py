@@ -1,0 +1,1 @@
+"""Crops, the network that names them, and the file that holds it."""

@@ -1,0 +1,79 @@
+"""Which tracks the network looks at, and what many looks add up to."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from motiondet.tracking import Links
+
+SCORE_DIGITS = 3  # as in the CSV, so that filtering the file gives the same rows as the threshold
+DULL_SCORE = 0.1  # a track with no class above this is plainly background
+
+
+@dataclass(frozen=True)
+class VerdictSettings:
+    min_hits: int = 4  # boxes before a track's first look; raise it to ignore more flicker
+    first_looks: int = 4  # taken on consecutive frames
+    look_every_frames: int = 3  # after those; raise it to save time, and react later
+    dull_look_every_frames: int = 20  # the same, for plain background
+    max_looks_per_frame: int = 12  # raise it to keep up with more clutter, at a cost in speed
+    memory_looks: float = 50.0  # raise it for steadier verdicts, which outlast a swap of objects
+    doubt_looks: float = 3.0  # looks at background that each track starts with; raise it to drop brief ones
+    delay_frames: int = 60  # how far back a verdict reaches in a file
+
+
+class Verdict:
+    """One track's evidence: a fading mean of the network's probabilities."""
+
+    __slots__ = ("due_frame", "looks", "scores", "total", "weight")
+
+    def __init__(self, classes: int, doubt_looks: float) -> None:
+        self.looks = 0  # asked for; the answers come with the next batch
+        self.due_frame = 0
+        self.total = [0.0] * classes
+        self.weight = doubt_looks
+        self.scores: list[float] = []  # for each reported class, once there is an answer
+
+
+class Jury:
+    """Keeps a Verdict for each live track."""
+
+    def __init__(self, settings: VerdictSettings, classes: int) -> None:
+        self._settings = settings
+        self._classes = classes
+        self._verdicts: dict[int, Verdict] = {}
+
+    def verdicts_of(self, ids: np.ndarray) -> list[Verdict]:
+        tracks = ids.tolist()
+        for track in tracks:
+            if track not in self._verdicts:
+                self._verdicts[track] = Verdict(self._classes, self._settings.doubt_looks)
+        return [self._verdicts[track] for track in tracks]
+
+    def choose(self, frame: int, links: Links, verdicts: list[Verdict]) -> tuple[list[int], bool]:
+        """The rows to look at in this frame, and whether any that were due must wait."""
+        settings = self._settings
+        old_enough = np.flatnonzero(links.hits >= settings.min_hits).tolist()
+        due = [row for row in old_enough if verdicts[row].due_frame <= frame]
+        # Likely targets keep their share in a storm; the rest take turns.
+        due.sort(key=lambda row: (max(verdicts[row].scores, default=0) < 0.5, verdicts[row].due_frame))
+        chosen = due[: settings.max_looks_per_frame]
+        for row in chosen:
+            verdict = verdicts[row]
+            verdict.looks += 1
+            if verdict.looks < settings.first_looks:
+                verdict.due_frame = frame + 1
+            elif max(verdict.scores, default=1) < DULL_SCORE:
+                verdict.due_frame = frame + settings.dull_look_every_frames
+            else:
+                verdict.due_frame = frame + settings.look_every_frames
+        return chosen, len(due) > len(chosen)
+
+    def hear(self, verdict: Verdict, probabilities: list[float]) -> None:
+        keep = 1 - 1 / self._settings.memory_looks
+        verdict.total = [keep * old + new for old, new in zip(verdict.total, probabilities, strict=True)]
+        verdict.weight = keep * verdict.weight + 1
+        verdict.scores = [round(total / verdict.weight, SCORE_DIGITS) for total in verdict.total]
+
+    def keep_only(self, live_ids: np.ndarray) -> None:
+        self._verdicts = {track: self._verdicts[track] for track in self._verdicts.keys() & live_ids.tolist()}

@@ -1,0 +1,1 @@
+"""Subcommands. They import heavy libraries only when called, so that `--help` is quick."""

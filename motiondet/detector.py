@@ -1,0 +1,130 @@
+"""The detector that users hold, and the one call that runs it on a file."""
+
+import hashlib
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from itertools import count
+from os import PathLike
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from motiondet.classify.devices import resolve_device
+from motiondet.classify.model_file import SHIPPED_MODEL, load_model
+from motiondet.classify.runtimes import load_classifier
+from motiondet.detections import Detections, FrameResult
+from motiondet.errors import InputError, UsageError
+from motiondet.frame import Frame
+from motiondet.motion.subtractors import SubtractorFactory, make_subtractor
+from motiondet.pipeline import Pipeline
+from motiondet.presets import DEFAULT, PRESETS, Preset, preset_named
+from motiondet.video.reader import VideoReader
+
+BATCH_FRAMES = 8  # frames whose crops go to the network together
+
+
+class FrameDetector(Protocol):
+    """What the commands ask of any detector."""
+
+    def run(self, frames: Iterable[Frame]) -> Iterator[FrameResult]:
+        """One result for each frame of one video, in order. Nothing carries over between calls."""
+
+    def describe(self) -> dict[str, Any]:
+        """The model, threshold and settings, for the record."""
+
+
+class Detector:
+    """Finds drones and birds in the frames of a fixed camera.
+
+    Args:
+        model: A file from `motiondet train`. The default is the shipped model.
+        preset: "default", "paper" (which needs a model trained with that preset), or a `Preset`.
+        device: "auto" takes CUDA if there is a GPU and torch, else the CPU.
+        min_score: Replaces the model's threshold. Raising it gives fewer false alarms and more misses.
+        subtractor: The name of an OpenCV subtractor, or a function that makes one, to find motion with.
+    """
+
+    def __init__(
+        self,
+        model: str | PathLike[str] | None = None,
+        *,
+        preset: str | Preset = "default",
+        device: str = "auto",
+        min_score: float | None = None,
+        subtractor: str | SubtractorFactory | None = None,
+    ) -> None:
+        preset = preset if isinstance(preset, Preset) else preset_named(preset)
+        if subtractor is not None:
+            make_subtractor(subtractor)  # a wrong name fails here, not in the first video
+            preset = replace(preset, motion=replace(preset.motion, subtractor=subtractor))
+        if min_score is not None and not 0 <= min_score <= 1:
+            raise UsageError(f"the minimum score is from 0 to 1, not {min_score}")
+        if model is None and preset.recipe != DEFAULT.recipe:
+            raise UsageError(
+                f"the preset {preset.name} needs its own model: make one with "
+                f"`motiondet train --preset {preset.name}`, and pass it as --model"
+            )
+        self.preset = preset
+        self.device = resolve_device(device)
+        path = SHIPPED_MODEL if model is None else Path(model)
+        self._model = load_model(path)
+        self._model_record = {"name": path.name, "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
+        if self._model.recipe != preset.recipe:
+            fitting = [other.name for other in PRESETS.values() if other.recipe == self._model.recipe]
+            raise UsageError(f"{path} is a model for --preset {' or '.join(fitting)}, not {preset.name}")
+        try:
+            self._classifier = load_classifier(self._model, self.device)
+        except Exception as error:  # each runtime has its own kinds
+            raise InputError(path, f"the model does not load: {str(error).splitlines()[0]}") from error
+        self.threshold = self._model.threshold if min_score is None else min_score
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget the scene that `update` has learnt, before frames from another camera."""
+        self._live = self._new_pipeline()
+        self._frame_numbers = count()
+
+    def update(self, image: np.ndarray) -> Detections:
+        """Take the next frame, as a uint8 BGR or gray array, and say what is in it from the past alone."""
+        frame = Frame.from_image(image, index=0, time=0.0)
+        self._live.push(replace(frame, index=next(self._frame_numbers)))
+        return self._live.settle()[0].detections
+
+    def run(self, frames: Iterable[Frame]) -> Iterator[FrameResult]:
+        """One result for each frame of one video, a little late, so that verdicts reach back."""
+        pipeline = self._new_pipeline()
+        delay = self.preset.verdicts.delay_frames
+        # With no delay, a later frame's answer must not reach an earlier frame through the batch.
+        batch_frames = min(BATCH_FRAMES, delay + 1)
+        for pushed, frame in enumerate(frames, start=1):
+            pipeline.push(frame)
+            if pushed % batch_frames == 0:
+                yield from pipeline.settle(hold_frames=delay)
+        yield from pipeline.settle()
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "model": self._model_record,
+            "threshold": self.threshold,
+            "device": self.device,
+            "settings": asdict(self.preset),
+        }
+
+    def _new_pipeline(self) -> Pipeline:
+        return Pipeline(self.preset, self._model, self._classifier, self.threshold)
+
+
+def detect(
+    video: str | PathLike[str], model: str | PathLike[str] | None = None, **options: Any
+) -> Iterator[FrameResult]:
+    """Yield a result for each frame of a video file. `model` and `options` are those of `Detector`.
+
+    Raises InputError if the file cannot be read. A damaged file gives what it can, then a warning.
+    """
+    detector = Detector(model, **options)
+    with VideoReader(video) as reader:
+        yield from detector.run(reader)
+    if reader.damage:
+        warnings.warn(f"{video}: {reader.damage}", stacklevel=2)

@@ -1,0 +1,115 @@
+"""What a video's results come to: the contents of NAME.json."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from motiondet.detections import DRONE, Detection, FrameResult
+
+FORMAT = 1
+COMPLETE, PARTIAL, FAILED = "complete", "partial", "failed"
+
+
+@dataclass
+class Stretch:
+    """From one frame to another, both included. Times are seconds."""
+
+    first_frame: int
+    last_frame: int
+    start: float
+    end: float
+
+    @classmethod
+    def at(cls, result: FrameResult) -> "Stretch":
+        return cls(result.index, result.index, round(result.time, 3), round(result.time, 3))
+
+    def extend_to(self, result: FrameResult) -> None:
+        self.last_frame, self.end = result.index, round(result.time, 3)
+
+
+@dataclass
+class TrackSummary:
+    """One track's rows under one label. A track whose verdict changed has one for each."""
+
+    track: int
+    label: str
+    stretch: Stretch
+    rows: int = 0
+    score_sum: float = 0.0
+
+    def as_json(self) -> dict[str, Any]:
+        score = round(self.score_sum / self.rows, 3)
+        return {
+            "track": self.track,
+            "label": self.label,
+            "score": score,
+            "rows": self.rows,
+            **vars(self.stretch),
+        }
+
+
+@dataclass
+class Summary:
+    source: Path
+    status: str = COMPLETE
+    problem: str | None = None
+    frames: int = 0
+    width: int | None = None
+    height: int | None = None
+    blind: list[Stretch] = field(default_factory=list)
+    capped: list[Stretch] = field(default_factory=list)
+    tracks: dict[tuple[int, str], TrackSummary] = field(default_factory=dict)
+
+    def add(self, result: FrameResult) -> None:
+        if self.frames == 0:
+            self.width, self.height = result.width, result.height
+        self.frames += 1
+        for flagged, stretches in ((result.blind, self.blind), (result.capped, self.capped)):
+            if flagged and stretches and stretches[-1].last_frame == result.index - 1:
+                stretches[-1].extend_to(result)
+            elif flagged:
+                stretches.append(Stretch.at(result))
+        for row in result.detections:
+            self._add_row(row, result)
+
+    def _add_row(self, row: Detection, result: FrameResult) -> None:
+        if row.track is None:
+            return
+        if (row.track, row.label) not in self.tracks:
+            self.tracks[row.track, row.label] = TrackSummary(row.track, row.label, Stretch.at(result))
+        track = self.tracks[row.track, row.label]
+        track.stretch.extend_to(result)
+        track.rows += 1
+        track.score_sum += row.score
+
+    def main_tracks(self) -> list[TrackSummary]:
+        """Each track once, in order of appearance: as a drone if it ever was one, else by its usual label."""
+        ranked = sorted(self.tracks.values(), key=lambda track: (track.label == DRONE, track.rows))
+        chosen = {track.track: track for track in ranked}
+        return sorted(chosen.values(), key=lambda track: (track.stretch.first_frame, track.track))
+
+    def as_json(self, detector: dict[str, Any]) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "source": str(self.source.resolve()),
+            "status": self.status,
+            "problem": self.problem,
+            "frames": self.frames,
+            "width": self.width,
+            "height": self.height,
+            **detector,
+            "blind": [vars(stretch) for stretch in self.blind],
+            "capped": [vars(stretch) for stretch in self.capped],
+            "tracks": [track.as_json() for track in self.main_tracks()],
+        }
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    """A NAME.json, or nothing if `path` is missing or is some other file."""
+    try:
+        record = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    ours = isinstance(record, dict) and {"format", "source", "status", "frames"} <= record.keys()
+    return record if ours else {}
