@@ -1,0 +1,1 @@
+"""Scoring boxes against labels. Nothing here knows a model."""

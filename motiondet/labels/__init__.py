@@ -1,0 +1,1 @@
+"""True boxes: reading them, and pairing them with videos by name."""
