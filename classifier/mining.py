@@ -1,0 +1,73 @@
+"""Crops from a labelled video: whatever the detector's own front end proposes, named by the labels."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from classifier.crop_set import CropSet
+from motiondet.classify.crops import CROP_PX
+from motiondet.detections import BACKGROUND, Detections, center_distances, centers
+from motiondet.labels.truth import Truth
+from motiondet.presets import Preset
+from motiondet.proposer import Proposer
+from motiondet.terminal import log
+from motiondet.video.reader import VideoReader
+
+MATCH_PX = 10
+MATCH_DIAGONAL_SHARE = 0.25  # of a true box, where that is more than MATCH_PX
+UNCLEAR = ""
+
+
+def name_boxes(boxes: np.ndarray, truth: Detections) -> list[str]:
+    """The true label of each box, BACKGROUND, or UNCLEAR for a part or a ghost of a labelled object."""
+    names = [BACKGROUND] * len(boxes)
+    if not len(boxes) or not len(truth):
+        return names
+    sides = truth.boxes[:, 2:] - truth.boxes[:, :2]
+    gaps = np.abs(centers(boxes)[:, None] - centers(truth.boxes)[None])
+    reaches = ((boxes[:, 2:] - boxes[:, :2])[:, None] + sides[None]) / 2
+    for row in np.flatnonzero((gaps < reaches).all(axis=2).any(axis=1)):
+        names[row] = UNCLEAR
+    distances = center_distances(truth.boxes, boxes)
+    limits = np.maximum(MATCH_PX, MATCH_DIAGONAL_SHARE * np.linalg.norm(sides, axis=1))
+    for label, to_boxes, limit in zip(truth.labels.tolist(), distances, limits, strict=True):
+        if to_boxes.min() <= limit:
+            names[to_boxes.argmin()] = label
+    return names
+
+
+def mine_video(video: Path, truth: Truth, preset: Preset, every_frames: int) -> CropSet:
+    """On every n-th labelled frame, take each labelled object and one other moving thing."""
+    proposer = Proposer(preset)
+    rows_of, labelled = truth.boxes.rows_by_frame(), set(truth.labelled_frames[::every_frames].tolist())
+    times_taken: Counter[int] = Counter()
+    crops, labels, frames = [np.empty((0, 3, CROP_PX, CROP_PX), np.uint8)], [], []
+    with VideoReader(video) as reader:
+        for frame in reader:
+            proposals = motion, links = proposer.update(frame)
+            if frame.index not in labelled:
+                continue
+            names = name_boxes(motion.boxes, truth.boxes[rows_of.get(frame.index, slice(0))])
+            seen = np.flatnonzero(links.hits >= preset.verdicts.min_hits).tolist()
+            chosen = [row for row in seen if names[row] not in (BACKGROUND, UNCLEAR)]
+            if clutter := [row for row in seen if names[row] == BACKGROUND]:
+                # The least-taken track, so that one restless branch does not fill the set.
+                chosen.append(min(clutter, key=lambda row: times_taken[links.ids[row]]))
+                times_taken[links.ids[chosen[-1]]] += 1
+            if chosen:
+                crops.append(proposer.crops(proposals, np.array(chosen)))
+                labels += [names[row] for row in chosen]
+                frames += [frame.index] * len(chosen)
+    if reader.damage:
+        log(f"warning: {video}: {reader.damage}")
+    if frame.index + 1 != truth.length:
+        log(f"warning: {video}: {frame.index + 1} frames, but labels for {truth.length}; check the offset")
+    names_column = np.full(len(labels), video.stem)
+    return CropSet(
+        preset.recipe,
+        np.concatenate(crops),
+        np.array(labels, np.str_),
+        names_column,
+        np.array(frames, np.int64),
+    )
