@@ -46,8 +46,8 @@ class VideoReader:
         except InputError:
             self._container.close()
             raise
-        self._stream.thread_type = "AUTO"
-        self._stream.thread_count = usable_cores()
+        self._stream.codec_context.thread_type = "AUTO"
+        self._stream.codec_context.thread_count = usable_cores()
         self._stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
         self.frame_rate = float(self._stream.average_rate or self._stream.guessed_rate or 25)
         aspect = self._stream.sample_aspect_ratio or Fraction(1)
@@ -74,16 +74,16 @@ class VideoReader:
         streams = [stream for stream in self._container.streams.video if not stream.disposition & cover_art]
         if not streams:
             raise InputError(self.path, "not a video: it has no video stream")
-        stream = streams[0]
-        if stream.codec_context is None:
+        stream, codec = streams[0], streams[0].codec_context
+        if codec is None:
             raise InputError(self.path, "there is no decoder for its video codec")
-        if stream.codec_context.name in TEXT_ART_CODECS:
+        if codec.name in TEXT_ART_CODECS:
             raise InputError(self.path, "not a video: it holds text or raw data")
         images = self._container.format.name == "image2" or self._container.format.name.endswith("_pipe")
         if images and self.path.suffix.lower() not in (".mjpeg", ".mjpg"):
             raise InputError(self.path, "not a video: it is a still image")
-        if stream.width * stream.height > MAX_PIXELS:
-            size = f"{stream.width}x{stream.height}"
+        if codec.width * codec.height > MAX_PIXELS:
+            size = f"{codec.width}x{codec.height}"
             raise InputError(self.path, f"frames of {size} are over the limit of {MAX_PIXELS:,} pixels")
         return stream
 

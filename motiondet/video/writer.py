@@ -21,9 +21,9 @@ class VideoWriter:
         self._container = av.open(f"file:{path}", "w", format="mp4", options={"movflags": "+faststart"})
         rate = Fraction(frame_rate).limit_denominator(1001)
         self._stream = self._container.add_stream("libx264", rate, {"preset": "superfast", "crf": "21"})
-        self._stream.pix_fmt = "yuv420p"
         self._stream.time_base = Fraction(1, CLOCK_HZ)
-        codec = self._stream.codec_context
+        self._codec = codec = self._stream.codec_context
+        codec.pix_fmt = "yuv420p"
         codec.time_base = Fraction(1, CLOCK_HZ)
         codec.colorspace = BT601
         codec.sample_aspect_ratio = pixel_aspect
@@ -44,9 +44,9 @@ class VideoWriter:
         if bgr.shape[0] % 2 or bgr.shape[1] % 2:
             bgr = cv2.copyMakeBorder(bgr, 0, bgr.shape[0] % 2, 0, bgr.shape[1] % 2, cv2.BORDER_REPLICATE)
         if self._last_tick < 0:
-            self._stream.height, self._stream.width = bgr.shape[:2]
-        if bgr.shape[:2] != (self._stream.height, self._stream.width):
-            bgr = cv2.resize(bgr, (self._stream.width, self._stream.height))
+            self._codec.height, self._codec.width = bgr.shape[:2]
+        if bgr.shape[:2] != (self._codec.height, self._codec.width):
+            bgr = cv2.resize(bgr, (self._codec.width, self._codec.height))
         planes: np.ndarray = cv2.cvtColor(bgr, cv2.COLOR_BGR2YUV_I420)
         picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")
         picture.pts = self._last_tick = max(round(time * CLOCK_HZ), self._last_tick + 1)

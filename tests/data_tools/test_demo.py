@@ -1,0 +1,13 @@
+from data_tools.demo_scene import render_scene
+from motiondet.detections import Detections
+from motiondet.evaluate.centers import count_center_matches
+from motiondet.results.tables import read_table
+
+
+def test_the_demo_finds_the_drone_and_tells_it_from_the_bird(cli, tmp_path):
+    run = cli("demo", "-o", tmp_path)
+    assert run.status == 0 and "1 drone track" in run.out and "1 bird track" in run.out
+    assert (tmp_path / "motiondet_demo.annotated.mp4").exists()
+    truth = Detections.from_rows(row for _, rows in render_scene() for row in rows)
+    found = read_table(tmp_path / "motiondet_demo.csv")
+    assert count_center_matches(truth.drones, found.drones, 10).figures()["f1"] > 0.9

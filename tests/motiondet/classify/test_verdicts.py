@@ -1,0 +1,35 @@
+"""Verdicts, with a classifier that gives scripted answers."""
+
+import numpy as np
+
+from motiondet.classify.model_file import SHIPPED_MODEL, load_model
+from motiondet.frame import Frame
+from motiondet.pipeline import Pipeline
+from motiondet.presets import DEFAULT
+from tests.scenes import as_bytes, sky, with_square
+
+DRONE, BIRD = [1, 0, 0], [0, 1, 0]
+
+
+def labels_of(answer_of_look, *, hold_frames):
+    looks = iter(range(1000))
+    pipeline = Pipeline(
+        DEFAULT,
+        load_model(SHIPPED_MODEL),
+        lambda crops: np.array([answer_of_look(next(looks)) for _ in crops]),
+        threshold=0.5,
+    )
+    results = []
+    for n, image in enumerate(with_square(sky(60), [None] + [(10 + 2 * n, 50) for n in range(59)])):
+        pipeline.push(Frame.from_image(as_bytes(image), n, n / 25))
+        results += pipeline.settle(hold_frames)
+    return ["".join(result.detections.labels) for result in results + pipeline.settle()]
+
+
+def test_a_few_wrong_looks_do_not_change_a_tracks_class():
+    labels = labels_of(lambda look: BIRD if look % 5 == 0 else DRONE, hold_frames=60)
+    assert labels == [""] + ["drone"] * 59
+
+
+def test_without_delay_a_track_is_reported_once_it_has_earned_it():
+    assert labels_of(lambda look: DRONE, hold_frames=0) == [""] * 6 + ["drone"] * 54
