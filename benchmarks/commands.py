@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from motiondet.commands.options import DeviceOption, JsonOption, ModelOption, PresetOption
-from motiondet.files import require_json_name, write_json
+from motiondet.files import require_replaceable_text, write_json
 from motiondet.terminal import counted, print_table
 
 DECODING, DETECTOR, FRONT_END, OPENCV = "bare decoding", "whole detector", "front end", "OpenCV front end"
@@ -29,7 +29,7 @@ def bench(
     from motiondet.cores import usable_cores
     from motiondet.video.reader import VideoReader
 
-    require_json_name(json_path)
+    require_replaceable_text(json_path, ".json", '"rounds"')
     for video in videos:  # a bad file fails now, not after the others have been timed
         with VideoReader(video) as reader:
             next(iter(reader))

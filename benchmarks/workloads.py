@@ -25,9 +25,9 @@ def decoding(video: Path) -> Timing:
 
 def whole_detector(video: Path, **options: Any) -> Timing:
     """From opening the file to the last frame's result. `options` are those of `Detector`."""
-    from motiondet.detector import Detector
+    from motiondet.loading import load_detector
 
-    detector = Detector(**options)
+    detector = load_detector(**options)
     with VideoReader(video) as reader:
         list(detector.run(islice(reader, WARM_UP_FRAMES)))
     return _time_whole(video, detector.run)

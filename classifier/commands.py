@@ -7,7 +7,13 @@ from typing import Annotated
 
 import typer
 
-from motiondet.commands.options import DeviceOption, PresetOption, TruthOffsetOption
+from motiondet.commands.options import (
+    DeviceOption,
+    DroneClassOption,
+    PresetOption,
+    TruthOffsetOption,
+    parse_classes,
+)
 from motiondet.errors import InputError, UsageError
 from motiondet.terminal import log
 
@@ -29,6 +35,7 @@ def crops(
     preset: PresetOption = "default",
     every: EveryOption = EVERY_FRAMES,
     truth_offset: TruthOffsetOption = 0,
+    drone_class: DroneClassOption = None,
 ) -> None:
     """Cut training crops from labelled videos, to train on later or elsewhere."""
     from classifier.crop_set import CROP_SET, CROP_SET_SUFFIX, save_crop_set
@@ -39,7 +46,7 @@ def crops(
     if output.suffix.lower() != CROP_SET_SUFFIX:
         raise UsageError(f"a crop set's name ends in {CROP_SET_SUFFIX}, and {output} does not")
     require_replaceable(output, CROP_SET)
-    crop_set = gather_crops(data, preset_named(preset), every, truth_offset)
+    crop_set = gather_crops(data, preset_named(preset), every, truth_offset, parse_classes(drone_class))
     save_crop_set(crop_set, output)
     print(f"{output}: {_listed(crop_set.counts())}")
 
@@ -54,6 +61,7 @@ def train(
     device: DeviceOption = "auto",
     every: EveryOption = EVERY_FRAMES,
     truth_offset: TruthOffsetOption = 0,
+    drone_class: DroneClassOption = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="For the first weights and each draw.")] = 0,
 ) -> None:
     """Train a classifier from labelled videos. After a stop, the same command carries on."""
@@ -71,7 +79,7 @@ def train(
 
     require_replaceable(output, MODEL)
     trained_on = resolve_device(device)
-    crop_set = gather_crops(data, preset_named(preset), every, truth_offset)
+    crop_set = gather_crops(data, preset_named(preset), every, truth_offset, parse_classes(drone_class))
     counts = crop_set.counts()
     if not 0 < counts[DRONE] < len(crop_set.crops):
         cause = f"training needs moving drones and other moving things, and the crops are {_listed(counts)}"

@@ -8,7 +8,7 @@ import numpy as np
 from classifier.crop_set import CropSet
 from motiondet.classify.crops import CROP_PX
 from motiondet.detections import BACKGROUND, Detections, center_distances, centers
-from motiondet.labels.truth import Truth
+from motiondet.labels.video_labels import Labels
 from motiondet.presets import Preset
 from motiondet.proposer import Proposer
 from motiondet.terminal import log
@@ -37,16 +37,18 @@ def name_boxes(boxes: np.ndarray, truth: Detections) -> list[str]:
     return names
 
 
-def mine_video(video: Path, truth: Truth, preset: Preset, every_frames: int) -> CropSet:
+def mine_video(video: Path, truth: Labels, preset: Preset, every_frames: int) -> CropSet:
     """On every n-th labelled frame, take each labelled object and one other moving thing."""
     proposer = Proposer(preset)
     rows_of, labelled = truth.boxes.rows_by_frame(), set(truth.labelled_frames[::every_frames].tolist())
+    ignored_frames = set(truth.ignored.frames.tolist())
     times_taken: Counter[int] = Counter()
     crops, labels, frames = [np.empty((0, 3, CROP_PX, CROP_PX), np.uint8)], [], []
     with VideoReader(video) as reader:
         for frame in reader:
             proposals = motion, links = proposer.update(frame)
-            if frame.index not in labelled:
+            empty = truth.open_ended and frame.index >= truth.length and frame.index % every_frames == 0
+            if not (frame.index in labelled or empty) or frame.index in ignored_frames:
                 continue
             names = name_boxes(motion.boxes, truth.boxes[rows_of.get(frame.index, slice(0))])
             seen = np.flatnonzero(links.hits >= preset.verdicts.min_hits).tolist()
@@ -61,7 +63,7 @@ def mine_video(video: Path, truth: Truth, preset: Preset, every_frames: int) -> 
                 frames += [frame.index] * len(chosen)
     if reader.damage:
         log(f"warning: {video}: {reader.damage}")
-    if frame.index + 1 != truth.length:
+    if frame.index + 1 != truth.closed_at(frame.index + 1).length:
         log(f"warning: {video}: {frame.index + 1} frames, but labels for {truth.length}; check the offset")
     names_column = np.full(len(labels), video.stem)
     return CropSet(

@@ -1,14 +1,22 @@
-"""`motiondet demo`."""
+"""`motiondet demo` and `motiondet convert`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from motiondet.commands.options import DeviceOption
-from motiondet.errors import InputError
-from motiondet.files import replacing
-from motiondet.terminal import log, with_progress
+from motiondet.commands.options import (
+    DeviceOption,
+    DroneClassOption,
+    FrameSizeOption,
+    OnlyOption,
+    VideosOption,
+    parse_classes,
+    parse_size,
+)
+from motiondet.errors import InputError, UsageError
+from motiondet.files import new_folder, replacing
+from motiondet.terminal import counted, log, warn, with_progress
 
 SCENE_NAME = "motiondet_demo.mp4"
 
@@ -39,3 +47,40 @@ def demo(
     if not (complete and found and outcome.paths):
         raise InputError(video, "the drone was not found, so this install is faulty")
     print(f"Watch {outcome.paths.annotated}; the boxes are in {outcome.paths.table}")
+
+
+def convert(
+    labels: Annotated[Path, typer.Argument(metavar="PATH", help="Labels or detections: a file or a folder.")],
+    to: Annotated[Literal["drone-vs-bird", "mot", "yolo", "coco", "cvat"], typer.Option(help="The format.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new or empty folder.")],
+    only: OnlyOption = "*",
+    offset: Annotated[int, typer.Option(metavar="N", help="Add N to every frame number.")] = 0,
+    every: Annotated[int, typer.Option(min=1, metavar="N", help="Keep every N-th labelled frame.")] = 1,
+    keep_scores: Annotated[
+        bool, typer.Option("--keep-scores", help="Write detections, not labels to correct or train on.")
+    ] = False,
+    drone_class: DroneClassOption = None,
+    videos: VideosOption = None,
+    frame_size: FrameSizeOption = None,
+) -> None:
+    """Write labels or detections in another format, to correct them or to train on them."""
+    from data_tools.conversion import FORMATS, losses, prepared
+    from motiondet.evaluate.pairing import load_truths
+    from motiondet.labels.shelf import VideoShelf
+    from motiondet.labels.sources import Reading
+
+    if keep_scores and not FORMATS[to].holds_scores:
+        raise UsageError(f"{to} has no place for scores")
+    with new_folder(output) as scratch:
+        shelf = VideoShelf(videos or [], parse_size(frame_size), labels=labels)
+        shelf.add_sources_of_results(labels)
+        read = load_truths(labels, Reading(shelf.size_of, drone_classes=parse_classes(drone_class)), only)
+        converted = [
+            prepared(name, video.shifted(offset), shelf, every_frames=every, keep_scores=keep_scores)
+            for name, video in read.items()
+        ]
+        FORMATS[to].write(converted, scratch)
+    warn([f"{video.name}: {note}" for video in converted for note in losses(video, to)])
+    boxes = sum(len(video.labels.boxes) for video in converted)
+    frames = sum(len(video.labels.labelled_frames) for video in converted)
+    print(f"{output}: {boxes:,} boxes on {counted(frames, 'frame')} of {counted(len(converted), 'video')}")

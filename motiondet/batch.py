@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from motiondet.detections import FrameResult
-from motiondet.detector import FrameDetector
 from motiondet.errors import InputError
 from motiondet.files import replacing, write_json
+from motiondet.interface import FrameDetector
 from motiondet.results.paths import ResultPaths, result_paths
 from motiondet.results.summary import FAILED, PARTIAL, Summary, read_record
 from motiondet.results.tables import HEADER, table_rows

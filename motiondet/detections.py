@@ -36,7 +36,7 @@ class Detections:
     @classmethod
     def from_rows(cls, rows: Iterable[Detection]) -> Self:
         frames, tracks, labels, scores, *corner_and_size = list(zip(*rows, strict=True)) or [()] * 8
-        boxes = np.array(corner_and_size, np.float64).T
+        boxes = np.array(corner_and_size, np.float64).T.copy()
         boxes[:, 2:] += boxes[:, :2]
         return cls(
             frames=np.array(frames, np.int64),
@@ -45,6 +45,10 @@ class Detections:
             scores=np.array(scores, np.float64),
             boxes=boxes,
         )
+
+    @classmethod
+    def none(cls) -> Self:
+        return cls.from_rows([])
 
     def __len__(self) -> int:
         return len(self.frames)

@@ -1,13 +1,11 @@
 """The detector that users hold, and the one call that runs it on a file."""
 
-import hashlib
-import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from itertools import count
 from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -17,22 +15,12 @@ from motiondet.classify.runtimes import load_classifier
 from motiondet.detections import Detections, FrameResult
 from motiondet.errors import InputError, UsageError
 from motiondet.frame import Frame
+from motiondet.interface import is_yolo, model_record, threshold_of
 from motiondet.motion.subtractors import SubtractorFactory, make_subtractor
 from motiondet.pipeline import Pipeline
 from motiondet.presets import DEFAULT, PRESETS, Preset, preset_named
-from motiondet.video.reader import VideoReader
 
 BATCH_FRAMES = 8  # frames whose crops go to the network together
-
-
-class FrameDetector(Protocol):
-    """What the commands ask of any detector."""
-
-    def run(self, frames: Iterable[Frame]) -> Iterator[FrameResult]:
-        """One result for each frame of one video, in order. Nothing carries over between calls."""
-
-    def describe(self) -> dict[str, Any]:
-        """The model, threshold and settings, for the record."""
 
 
 class Detector:
@@ -59,8 +47,8 @@ class Detector:
         if subtractor is not None:
             make_subtractor(subtractor)  # a wrong name fails here, not in the first video
             preset = replace(preset, motion=replace(preset.motion, subtractor=subtractor))
-        if min_score is not None and not 0 <= min_score <= 1:
-            raise UsageError(f"the minimum score is from 0 to 1, not {min_score}")
+        if is_yolo(model):
+            raise UsageError(f"{model} is a YOLO model, which motiondet.YoloDetector runs")
         if model is None and preset.recipe != DEFAULT.recipe:
             raise UsageError(
                 f"the preset {preset.name} needs its own model: make one with "
@@ -70,7 +58,7 @@ class Detector:
         self.device = resolve_device(device)
         path = SHIPPED_MODEL if model is None else Path(model)
         self._model = load_model(path)
-        self._model_record = {"name": path.name, "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
+        self._model_record = model_record(path)
         if self._model.recipe != preset.recipe:
             fitting = [other.name for other in PRESETS.values() if other.recipe == self._model.recipe]
             raise UsageError(f"{path} is a model for --preset {' or '.join(fitting)}, not {preset.name}")
@@ -78,7 +66,7 @@ class Detector:
             self._classifier = load_classifier(self._model, self.device)
         except Exception as error:  # each runtime has its own kinds
             raise InputError(path, f"the model does not load: {str(error).splitlines()[0]}") from error
-        self.threshold = self._model.threshold if min_score is None else min_score
+        self.threshold = threshold_of(min_score, self._model.threshold)
         self.reset()
 
     def reset(self) -> None:
@@ -114,17 +102,3 @@ class Detector:
 
     def _new_pipeline(self) -> Pipeline:
         return Pipeline(self.preset, self._model, self._classifier, self.threshold)
-
-
-def detect(
-    video: str | PathLike[str], model: str | PathLike[str] | None = None, **options: Any
-) -> Iterator[FrameResult]:
-    """Yield a result for each frame of a video file. `model` and `options` are those of `Detector`.
-
-    Raises InputError if the file cannot be read. A damaged file gives what it can, then a warning.
-    """
-    detector = Detector(model, **options)
-    with VideoReader(video) as reader:
-        yield from detector.run(reader)
-    if reader.damage:
-        warnings.warn(f"{video}: {reader.damage}", stacklevel=2)

@@ -5,9 +5,12 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from motiondet.errors import InputError, UsageError
+
+MARKED_BYTES = 4096
 
 
 def require_file(path: Path, *, max_megabytes: int | None = None) -> None:
@@ -46,12 +49,32 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Like `replacing`, for a folder that must be new or empty."""
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise InputError(path, "exists and is not an empty folder, so nothing will be written there")
+    path.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".", dir=path) as scratch:
+        yield Path(scratch)
+        for entry in Path(scratch).iterdir():
+            entry.rename(path / entry.name)
+
+
 def write_json(path: Path, record: dict[str, Any]) -> None:
     with replacing(path) as scratch:
         scratch.write_text(json.dumps(record, indent=2, default=repr) + "\n", encoding="utf-8")
 
 
-def require_json_name(path: Path | None) -> None:
-    """Keep a slip of the hand from writing JSON over a video or a label file."""
-    if path is not None and path.suffix.lower() != ".json":
-        raise UsageError(f"--json takes a name that ends in .json, not {path}")
+def require_replaceable_text(path: Path | None, suffix: str, mark: str) -> None:
+    """Keep a slip of the hand from writing over anything but an earlier output, which holds `mark`."""
+    if path is None:
+        return
+    if path.suffix.lower() != suffix:
+        raise UsageError(f"the name {path} must end in {suffix}")
+    if path.exists():
+        with path.open("rb") as file:
+            if (start := file.read(MARKED_BYTES)) and mark.encode() not in start:
+                raise InputError(
+                    path, "exists and is not an earlier output of this command, so it will not be replaced"
+                )

@@ -23,6 +23,9 @@ def summary_line(outcome: Outcome) -> str:
     tracks = summary.main_tracks()
     drones = [track.stretch for track in tracks if track.label == DRONE]
     parts = [f"{counted(len(drones), 'drone track')} ({_when(drones)})" if drones else "no drone tracks"]
+    if seen := summary.untracked_drones:
+        frames = sum(stretch.last_frame - stretch.first_frame + 1 for stretch in seen)
+        parts = [f"drones in {counted(frames, 'frame')} ({_when(seen)})"]
     if len(tracks) > len(drones):
         parts.append(counted(len(tracks) - len(drones), "bird track"))
     parts.append(f"{counted(summary.frames, 'frame')} at {summary.frames / outcome.seconds:,.0f} FPS")

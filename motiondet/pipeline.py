@@ -10,10 +10,9 @@ from motiondet.classify.runtimes import Classifier
 from motiondet.classify.verdicts import Jury, Verdict
 from motiondet.detections import BACKGROUND, Detections, FrameResult
 from motiondet.frame import Frame
+from motiondet.interface import CANDIDATE_SCORE
 from motiondet.presets import Preset
 from motiondet.proposer import Proposer
-
-CANDIDATE_SCORE = 0.01
 
 
 class _Unreported(NamedTuple):

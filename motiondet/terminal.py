@@ -4,6 +4,8 @@ import sys
 from collections.abc import Generator, Iterable
 from typing import TypeVar
 
+NOTES_SHOWN = 12
+
 Item = TypeVar("Item")
 
 
@@ -11,8 +13,19 @@ def log(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def warn(notes: list[str]) -> None:
+    for note in notes[:NOTES_SHOWN]:
+        log(f"warning: {note}")
+    if len(notes) > NOTES_SHOWN:
+        log(f"warning: and {len(notes) - NOTES_SHOWN:,} more")
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: list[str], most: int = 3) -> str:
+    return ", ".join(names[:most] + ["..."] * (len(names) > most))
 
 
 def with_progress(items: Iterable[Item], description: str, total: int | None) -> Generator[Item, None, None]:

@@ -1,10 +1,11 @@
 """Links each frame's boxes to tracks, by distance, since small fast boxes do not overlap."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from motiondet.detections import Detections, centers
 from motiondet.jit import kernel
 from motiondet.motion.history import LAG_FRAMES
 
@@ -54,15 +55,52 @@ class Tracker:
 
     def update(self, boxes: np.ndarray) -> Links:
         settings = self._settings
-        points = np.empty((len(boxes), 3))
-        points[:, :2] = (boxes[:, :2] + boxes[:, 2:]) / 2
-        points[:, 2] = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+        points = _points(boxes)
         owners = _match(self._tracks, points, settings.gate_px, settings.first_gate_px)
         self._tracks, self._next_id = _advance(
             self._tracks, points, owners, self._next_id, settings.max_missed_frames
         )
         seen = self._tracks[: len(boxes)]
         return Links(seen["id"], seen["hits"], seen["trail"][:, -1])
+
+
+def link_boxes(found: Detections) -> Detections:
+    """Give tracks to a whole video's boxes, in frame order, from a detector that has none."""
+    settings = TrackSettings()
+    gates = settings.gate_px, settings.first_gate_px, settings.max_missed_frames
+    return replace(found, tracks=_link_all(np.zeros(0, TRACK), found.frames, _points(found.boxes), *gates))
+
+
+def _points(boxes: np.ndarray) -> np.ndarray:
+    """Rows of (center x, center y, longer side)."""
+    points = np.empty((len(boxes), 3))
+    points[:, :2] = centers(boxes)
+    points[:, 2] = np.maximum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1])
+    return points
+
+
+@kernel
+def _link_all(
+    tracks: np.ndarray,
+    frames: np.ndarray,
+    points: np.ndarray,
+    gate_px: float,
+    first_gate_px: float,
+    max_missed: int,
+) -> np.ndarray:
+    ids = np.empty(len(frames), np.int64)
+    first, frame, next_id = 0, 0, 1
+    while first < len(frames):
+        frame = frame + 1 if len(tracks) else frames[first]
+        end = first
+        while end < len(frames) and frames[end] == frame:
+            end += 1
+        owners = _match(tracks, points[first:end], gate_px, first_gate_px)
+        tracks, next_id = _advance(tracks, points[first:end], owners, next_id, max_missed)
+        for row in range(first, end):
+            ids[row] = tracks[row - first]["id"]
+        first = end
+    return ids
 
 
 @kernel

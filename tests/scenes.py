@@ -6,6 +6,10 @@ import av
 import numpy as np
 
 from data_tools.demo_scene import FRAME_RATE, render_scene
+from motiondet.detections import Detections
+from motiondet.evaluate.figures import figures_of
+from motiondet.evaluate.scoring import ScoredVideo
+from motiondet.evaluate.tally import tally
 from motiondet.frame import Frame
 from motiondet.presets import DEFAULT
 from motiondet.proposer import Proposer
@@ -63,3 +67,9 @@ def write_labelled_scene(path, frames):
             lines.append(f"{frame} {len(truth)} {boxes}\n")
     path.with_suffix(".txt").write_text("".join(lines))
     return path
+
+
+def score(truth, found, frames=100, frame_rate=None):
+    """The figures for one video's drones."""
+    counted = tally(truth.drones, found.drones, found.drones, Detections.none(), 0.5)
+    return figures_of([ScoredVideo(counted, frames, frames, frame_rate, [], [])])

@@ -1,11 +1,11 @@
 """Running a model on batches of crops: ONNX Runtime on the CPU, torch on CUDA."""
 
-import os
 from collections.abc import Callable
 
 import numpy as np
 
 from motiondet.classify.model_file import Model
+from motiondet.onnx_runtime import onnx_session
 
 # (n, 3, 32, 32) uint8 crops to (n, classes) probabilities
 Classifier = Callable[[np.ndarray], np.ndarray]
@@ -24,12 +24,7 @@ def _in_batches(run: Classifier, crops: np.ndarray, size: int) -> np.ndarray:
 
 class OnnxClassifier:
     def __init__(self, model: Model) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, as the library loads
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # the decoder has the other cores
-        self._session = onnxruntime.InferenceSession(model.graph, options, ["CPUExecutionProvider"])
+        self._session = onnx_session(model.graph, "cpu", threads=1)  # the decoder has the other cores
 
     def __call__(self, crops: np.ndarray) -> np.ndarray:
         return _in_batches(lambda batch: self._session.run(None, {"crops": batch})[0], crops, CPU_BATCH)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from motiondet.interface import SCORE_DIGITS
 from motiondet.tracking import Links
 
-SCORE_DIGITS = 3  # as in the CSV, so that filtering the file gives the same rows as the threshold
 DULL_SCORE = 0.1  # a track with no class above this is plainly background
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from motiondet.commands.options import DeviceOption, ModelOption, PresetOption
+from motiondet.commands.options import DeviceOption, ModelOption, PresetOption, YoloSizeOption
 from motiondet.errors import UsageError
 
 
@@ -24,16 +24,19 @@ def detect(
             metavar="NAME", help="Find motion with OpenCV's mog2, knn, cnt, gmg, gsoc, lsbp or mog."
         ),
     ] = None,
+    yolo_size: YoloSizeOption = None,
     annotate: Annotated[bool, typer.Option("--annotate", help="Also write each video with boxes.")] = False,
 ) -> None:
     """Find drones and birds in videos, and write a CSV and a JSON file for each."""
     from motiondet.batch import process_inputs
-    from motiondet.detector import Detector
+    from motiondet.loading import load_detector
     from motiondet.outcomes import announce
 
     if output.exists() and not output.is_dir():
         raise UsageError(f"--output takes a folder, and {output} is a file")
-    detector = Detector(model, preset=preset, device=device, min_score=min_score, subtractor=subtractor)
+    detector = load_detector(
+        model, preset=preset, device=device, min_score=min_score, subtractor=subtractor, yolo_size=yolo_size
+    )
     complete = [announce(outcome) for outcome in process_inputs(inputs, output, detector, annotate=annotate)]
     if not all(complete):
         raise typer.Exit(1)

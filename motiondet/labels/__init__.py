@@ -1,1 +1,1 @@
-"""True boxes: reading them, and pairing them with videos by name."""
+"""Boxes in other tools' files: a module for each format, and one type for them all."""

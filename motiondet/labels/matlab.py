@@ -4,15 +4,16 @@ from pathlib import Path
 
 import numpy as np
 
-from motiondet.detections import Detection, Detections
+from motiondet.detections import Detection
 from motiondet.errors import InputError
 from motiondet.files import require_file
-from motiondet.labels.truth import Truth
+from motiondet.labels.names import class_name
+from motiondet.labels.video_labels import Labels
 
 MAX_MEGABYTES = 200
 
 
-def read_matlab(path: Path) -> Truth:
+def read_matlab(path: Path) -> Labels:
     """A row for each frame, a field for each class, and `x y w h` boxes with pixels from 1."""
     import matio  # brings pandas, which takes a while
 
@@ -23,7 +24,7 @@ def read_matlab(path: Path) -> Truth:
         (labels,) = (value for value in variables if getattr(value, "classname", None) == "groundTruth")
         table = labels.properties["any"][0, 0]["LabelData"].ravel()
         rows = [
-            Detection(frame, None, name.lower(), 1.0, x - 1, y - 1, w, h)
+            Detection(frame, None, class_name(name), 1.0, x - 1, y - 1, w, h)
             for name in table.dtype.names
             if name != "Time"
             for frame, cell in enumerate(table[name])
@@ -31,7 +32,7 @@ def read_matlab(path: Path) -> Truth:
         ]
     except Exception as error:  # mat-io raises many kinds for a foreign or damaged file
         raise InputError(path, "not a MATLAB file with one groundTruth object of rectangles") from error
-    return Truth(Detections.from_rows(rows), np.arange(len(table)))
+    return Labels.of_frames(rows, range(len(table)))
 
 
 def _rectangles(cell: np.ndarray) -> list[list[float]]:

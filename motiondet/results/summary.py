@@ -9,6 +9,7 @@ from motiondet.detections import DRONE, Detection, FrameResult
 
 FORMAT = 1
 COMPLETE, PARTIAL, FAILED = "complete", "partial", "failed"
+RECORD_KINDS = {"format": int, "source": str, "status": str, "frames": int}
 
 
 @dataclass
@@ -57,20 +58,26 @@ class Summary:
     frames: int = 0
     width: int | None = None
     height: int | None = None
+    frame_rate: float | None = None  # the mean, from the frames' own times
     blind: list[Stretch] = field(default_factory=list)
     capped: list[Stretch] = field(default_factory=list)
+    untracked_drones: list[Stretch] = field(default_factory=list)  # from a detector that has no tracks
     tracks: dict[tuple[int, str], TrackSummary] = field(default_factory=dict)
 
     def add(self, result: FrameResult) -> None:
         if self.frames == 0:
             self.width, self.height = result.width, result.height
+        self.frame_rate = round(self.frames / result.time, 3) if result.time > 0 else None
         self.frames += 1
-        for flagged, stretches in ((result.blind, self.blind), (result.capped, self.capped)):
+        rows = list(result.detections)
+        untracked = any(row.track is None and row.label == DRONE for row in rows)
+        flags = ((result.blind, self.blind), (result.capped, self.capped), (untracked, self.untracked_drones))
+        for flagged, stretches in flags:
             if flagged and stretches and stretches[-1].last_frame == result.index - 1:
                 stretches[-1].extend_to(result)
             elif flagged:
                 stretches.append(Stretch.at(result))
-        for row in result.detections:
+        for row in rows:
             self._add_row(row, result)
 
     def _add_row(self, row: Detection, result: FrameResult) -> None:
@@ -98,6 +105,7 @@ class Summary:
             "frames": self.frames,
             "width": self.width,
             "height": self.height,
+            "frame_rate": self.frame_rate,
             **detector,
             "blind": [vars(stretch) for stretch in self.blind],
             "capped": [vars(stretch) for stretch in self.capped],
@@ -111,5 +119,7 @@ def read_record(path: Path) -> dict[str, Any]:
         record = json.loads(path.read_bytes())
     except (OSError, ValueError):
         return {}
-    ours = isinstance(record, dict) and {"format", "source", "status", "frames"} <= record.keys()
+    ours = isinstance(record, dict) and all(
+        isinstance(record.get(key), kind) for key, kind in RECORD_KINDS.items()
+    )
     return record if ours else {}

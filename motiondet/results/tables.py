@@ -1,11 +1,13 @@
 """NAME.csv and candidates/NAME.csv, written and read."""
 
-import csv
 from pathlib import Path
 
 from motiondet.detections import Detection, Detections
 from motiondet.errors import InputError
-from motiondet.text_tables import box, number, read_lines, whole_number
+from motiondet.labels.names import class_name
+from motiondet.labels.video_labels import Labels
+from motiondet.results.summary import COMPLETE, read_record
+from motiondet.text_tables import TextTable, box, number, read_text_table, whole_number
 
 COLUMNS = ("frame", "time", "track", "label", "score", "x", "y", "w", "h")
 HEADER = ",".join(COLUMNS)
@@ -22,45 +24,50 @@ def table_rows(detections: Detections, time: float) -> str:
     )
 
 
+def _header(table: TextTable) -> list[str] | None:
+    return next((names for names in table.headings if {"frame", "label"} <= set(names)), None)
+
+
+def is_results_table(table: TextTable) -> bool:
+    return _header(table) is not None
+
+
 def read_table(path: Path) -> Detections:
     """Read detections, also after a spreadsheet has saved them."""
-    lines = read_lines(path)
-    header_line, delimiter, names = _find_header(path, lines)
-    columns = [names.index(name) for name in NEEDED_COLUMNS]
-    track_column = names.index("track") if "track" in names else None
-    rows = []
-    reader = csv.reader(lines[header_line:], delimiter=delimiter, skipinitialspace=True)
-    try:
-        for raw_cells in reader:
-            cells = [cell.strip() for cell in raw_cells]
-            if not any(cells) or cells[0].startswith("#"):
-                continue
-            if len(cells) <= max(*columns, track_column or 0) or any(cells[len(names) :]):
-                raise ValueError(f"it has {len(cells)} values, and the header {len(names)}")
-            track = "" if track_column is None else cells[track_column]
-            rows.append(_parse_row([cells[column] for column in columns], track))
-    except (ValueError, csv.Error) as error:
-        raise InputError(path, f"line {header_line + reader.line_num}: {error}") from error
-    return Detections.from_rows(rows)
+    return read_results(read_text_table(path)).boxes
 
 
-def _find_header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
-    """The header's line number, its delimiter, and its names in lower case."""
-    for line_number, line in enumerate(lines[:100], start=1):
-        for delimiter in ",;\t|":
-            names = [name.strip(' "').lower() for name in line.split(delimiter)]
-            if set(NEEDED_COLUMNS) <= set(names):
-                if repeated := [name for name in COLUMNS if names.count(name) > 1]:
-                    raise InputError(path, f"line {line_number}: two columns are named {repeated[0]}")
-                return line_number, delimiter, names
-    raise InputError(path, f"no header with the columns {','.join(NEEDED_COLUMNS)}")
+def read_results(table: TextTable) -> Labels:
+    """A frame with no row is empty. NAME.json beside the table, if there is one, tells of the video."""
+    names = _header(table) or []
+    for name in COLUMNS:
+        if names.count(name) > 1 or (name in NEEDED_COLUMNS and name not in names):
+            raise InputError(table.path, f"the header needs one column named {name}, as in {HEADER}")
+    frame, label, score, x, y, w, h = (names.index(name) for name in NEEDED_COLUMNS)
+    track = names.index("track") if "track" in names else len(names)
 
+    def parse(cells: list[str]) -> Detection:
+        if len(cells) > len(names):
+            raise ValueError(f"it has {len(cells)} values, and the header {len(names)}")
+        cells = cells + [""] * (len(names) + 1 - len(cells))
+        return Detection(
+            whole_number(cells[frame], "frame"),
+            whole_number(cells[track], "track") if cells[track] else None,
+            class_name(cells[label]),
+            number(cells[score], "score"),
+            *box([cells[x], cells[y], cells[w], cells[h]]),
+        )
 
-def _parse_row(cells: list[str], track: str) -> Detection:
-    frame, label, score, *sides = cells
-    if not label[:1].isalpha():
-        raise ValueError(f"the label is {label!r}, not a name such as drone")
-    track_id = whole_number(track, "track") if track else None
-    return Detection(
-        whole_number(frame, "frame"), track_id, label.lower(), number(score, "score"), *box(sides)
+    rows = table.parse(parse, HEADER)
+    record = read_record(table.path.with_suffix(".json"))
+    if not record:
+        return Labels.of_whole_video(rows, scored=True)
+    return Labels.of_whole_video(
+        rows,
+        record["frames"],
+        scored=True,
+        size=(record["width"], record["height"]) if record.get("width") else None,
+        frame_rate=record.get("frame_rate"),
+        notes=(f"the result is {record['status']}: {record.get('problem')}",)
+        * (record["status"] != COMPLETE),
     )

@@ -14,3 +14,7 @@ ANNOTATED_SUFFIX = ".annotated.mp4"
 def videos_under(folder: Path) -> list[Path]:
     """The videos at any depth, less those that `--annotate` made."""
     return [path for path in files_under(folder, VIDEO_SUFFIXES) if not path.name.endswith(ANNOTATED_SUFFIX)]
+
+
+def videos_beside(file: Path) -> list[Path]:
+    return sorted(path for path in file.parent.iterdir() if path.suffix.lower() in VIDEO_SUFFIXES)

@@ -1,7 +1,7 @@
 from data_tools.demo_scene import render_scene
 from motiondet.detections import Detections
-from motiondet.evaluate.centers import count_center_matches
 from motiondet.results.tables import read_table
+from tests.scenes import score
 
 
 def test_the_demo_finds_the_drone_and_tells_it_from_the_bird(cli, tmp_path):
@@ -10,4 +10,4 @@ def test_the_demo_finds_the_drone_and_tells_it_from_the_bird(cli, tmp_path):
     assert (tmp_path / "motiondet_demo.annotated.mp4").exists()
     truth = Detections.from_rows(row for _, rows in render_scene() for row in rows)
     found = read_table(tmp_path / "motiondet_demo.csv")
-    assert count_center_matches(truth.drones, found.drones, 10).figures()["f1"] > 0.9
+    assert score(truth, found)["center"]["10"]["f1"] > 0.9

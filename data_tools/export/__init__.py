@@ -1,0 +1,1 @@
+"""Writing labels for other tools: a module for each format."""

@@ -1,0 +1,1 @@
+"""Running an Ultralytics ONNX export, without Ultralytics."""
