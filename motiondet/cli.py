@@ -2,6 +2,7 @@
 
 import sys
 from importlib.metadata import entry_points, version
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -28,6 +29,8 @@ def _root(
 def main(arguments: list[str] | None = None) -> None:
     """Exit with 0 when all is done, 1 when some input failed, and 2 after a wrong call."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, TextIOWrapper):  # a name that the console cannot show must not stop a batch
+        sys.stdout.reconfigure(errors="backslashreplace")
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,

@@ -16,6 +16,9 @@ MAX_FRAME = 20_000_000  # a week at 30 FPS
 MAX_COORDINATE_PX = 1e6
 PROBED_LINES = 200
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan", re.IGNORECASE)
+# In order of precedence, since a comma may also be a decimal mark.
+DELIMITERS = {";": ";", "|": r"\|", None: r'\d"? +"?[-+.]?\d', "\t": "\t", ",": ","}
+COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/A)")  # but not a spreadsheet's error, such as #DIV/0!
 GROUPED_NUMBER = re.compile(r"-?[1-9]\d{0,2}([.,]\d{3})+")
 
 Parsed = TypeVar("Parsed")
@@ -62,10 +65,12 @@ def read_text_table(path: Path) -> TextTable:
             gaps += [line_number] if rows and not gaps else []
         elif not rows and not _is_data(line):
             headings.append([cell.lower().lstrip("# ") for cell in cells])
-        elif cells[0][:1].isdigit() or not (cells[0][:1] == "#" or [c.lower() for c in cells] in headings):
+        elif cells[0][:1].isdigit() or not (
+            COMMENT.match(cells[0]) or [c.lower() for c in cells] in headings
+        ):
             rows.append(cells)
             line_numbers.append(line_number)
-    if any("," in "".join(cells) for cells in rows):
+    if delimiter == ";" or any("," in "".join(cells) for cells in rows):
         _take_decimal_commas(path, rows, line_numbers)
     first_gap = gaps[0] if gaps and gaps[0] < line_numbers[-1] else None
     return TextTable(path, headings, rows, line_numbers, first_gap)
@@ -73,19 +78,19 @@ def read_text_table(path: Path) -> TextTable:
 
 def _is_data(line: str) -> bool:
     words = re.findall(r'[^\s;,|"]+', line[:500])
-    return 2 * sum(bool(NUMBER.fullmatch(word)) for word in words) > len(words) and words[0][0] != "#"
+    return 2 * sum(bool(NUMBER.fullmatch(word)) for word in words) > len(words) and not COMMENT.match(
+        words[0]
+    )
 
 
 def _delimiter(lines: list[str]) -> str | None:
     """None stands for any run of white space."""
     data = [line for line in lines if len(line) > 8][:PROBED_LINES] or lines[:PROBED_LINES]
-    probe = max(list(filter(_is_data, data)) or data, key=len)
-    for delimiter in ";|":
-        if delimiter in probe:
+    probes = list(filter(_is_data, data)) or [max(data, key=len)]
+    for delimiter, pattern in DELIMITERS.items():
+        if 2 * sum(bool(re.search(pattern, line)) for line in probes) > len(probes):
             return delimiter
-    if re.search(r'\d"? +"?[-+.]?\d', probe):
-        return None
-    return next((delimiter for delimiter in "\t," if delimiter in probe), None)
+    return None
 
 
 def _cells(line: str, delimiter: str | None) -> list[str]:
@@ -104,7 +109,10 @@ def _cells(line: str, delimiter: str | None) -> list[str]:
 def _take_decimal_commas(path: Path, rows: list[list[str]], line_numbers: list[int]) -> None:
     """Turn them into points, unless a mark in the file may as well separate thousands."""
     commas = [cell for cells in rows for cell in cells if "," in cell and NUMBER.fullmatch(cell)]
-    doubtful_mark = "," if all(map(GROUPED_NUMBER.fullmatch, commas)) else "."
+    points = (cell for cells in rows for cell in cells if "." in cell)
+    if not commas and not all(GROUPED_NUMBER.fullmatch(cell) and len(cell) < 7 for cell in points):
+        return  # as thousands, some would be no pixel or frame
+    doubtful_mark = "," if commas and all(map(GROUPED_NUMBER.fullmatch, commas)) else "."
     for line_number, cells in zip(line_numbers, rows, strict=True):
         for column, cell in enumerate(cells):
             if doubtful_mark in cell and GROUPED_NUMBER.fullmatch(cell):

@@ -13,6 +13,8 @@ def read_box_lines(table: TextTable) -> Labels:
     if table.first_gap:
         cause = "is empty, so it may or may not be a frame; write 0 0 0 0 for a frame with no drone"
         raise InputError(table.path, f"line {table.first_gap} {cause}")
-    boxes = table.parse(lambda cells: box(["0" if cell.lower() == "nan" else cell for cell in cells]), LAYOUT)
+    boxes = table.parse(
+        lambda cells: (0, 0, 0, 0) if set(map(str.lower, cells)) == {"nan"} else box(cells), LAYOUT
+    )
     rows = (Detection(frame, 1, DRONE, 1.0, *sides) for frame, sides in enumerate(boxes) if any(sides[2:]))
     return Labels.of_frames(rows, range(len(table.rows)))

@@ -62,7 +62,7 @@ def _videos(content: dict[str, Any], fallback: str, *, scored: bool) -> dict[str
         name, frame = places[entry["image_id"]]
         track = entry.get("track_id", entry.get("attributes", {}).get("track_id"))
         scored |= "score" in entry
-        rows[name, bool(entry.get("iscrowd"))].append(
+        rows[name, number(entry.get("iscrowd") or "0", "iscrowd") != 0].append(
             Detection(
                 frame,
                 None if track in (None, -1) else whole_number(track, "track_id"),

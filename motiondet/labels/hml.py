@@ -1,5 +1,6 @@
 """The Human Motion Lab's two layouts. In both, a row with a frame number alone is an empty frame."""
 
+import re
 from dataclasses import replace
 
 from motiondet.detections import DRONE, Detection
@@ -11,46 +12,67 @@ TRUTH_LAYOUT = "Frame,left,top,right,bottom"
 DETECTION_LAYOUT = "frame[,x,y,w,h,cx,cy,score]..."
 CELLS_PER_DETECTION = 7
 CENTER_SLACK_PX = 2  # some files round each value by itself
-# Words in a header that tell each column of a true box, in the order left, top, right, bottom.
-EDGE_WORDS = (
-    ("left", "xmin", "x1", "xtl"),
-    ("top", "upper", "ymin", "y1", "ytl"),
-    ("right", "xmax", "x2", "xbr"),
-    ("bottom", "lower", "ymax", "y2", "ybr"),
-)
-DETECTION_HEADER = ["x", "y", "w", "h"]
+# What headers call each column, less punctuation and any "box" in front.
+COLUMN_NAMES = {
+    "frame": ("frame", "framenum", "framenumber", "frameid", "frameno"),
+    "left": ("left", "leftx", "x", "xmin", "x1", "xtl"),
+    "top": ("top", "topy", "uppery", "y", "ymin", "y1", "ytl"),
+    "right": ("right", "rightx", "xmax", "x2", "xbr"),
+    "bottom": ("bottom", "bottomy", "lowery", "ymax", "y2", "ybr"),
+    "width": ("w", "width"),
+    "height": ("h", "height"),
+    "cx": ("cx", "xc"),
+    "cy": ("cy", "yc"),
+    "score": ("score", "conf", "confidence"),
+    "id": ("id", "track", "trackid"),
+}
+COLUMN_OF = {name: column for column, names in COLUMN_NAMES.items() for name in names}
 
 
-def read_hml_truth(table: TextTable) -> Labels:
+def read_by_header(table: TextTable) -> Labels | None:
+    """Take the columns that a header names, in any order. None if no header does, or it is MOTChallenge's."""
+    for header in reversed(table.headings):
+        columns = [COLUMN_OF.get(re.sub(r"^b?box|^bb|[\W_]", "", name)) for name in header]
+        if "frame" in columns and len(columns) > 3 and "id" not in columns:
+            break
+    else:
+        return None
+    if "score" in columns:
+        wanted = ["frame", "left", "top", "width", "height", "cx", "cy", "score"]
+    else:
+        wanted = [
+            "frame",
+            "left",
+            "top",
+            *(("width", "height") if "width" in columns else ("right", "bottom")),
+        ]
+    if missing := [column for column in wanted if column not in columns]:
+        raise InputError(table.path, f"the header is {','.join(header)}, with no column for the {missing[0]}")
+    order = [columns.index(column) for column in wanted]
+    if not table.rows and "score" not in columns:
+        raise InputError(table.path, "has a header and no rows")
+    # Rows in the usual order stay whole, since they may hold more boxes than the header names.
+    if columns != wanted and not (
+        "score" in columns and any(len(cells) >= 2 * len(wanted) - 1 for cells in table.rows)
+    ):
+        rows = [[(cells + [""] * len(columns))[column] for column in order] for cells in table.rows]
+        table = replace(table, rows=[cells if any(cells[1:]) else cells[:1] for cells in rows])
+    return (
+        read_hml_detections(table)
+        if "score" in columns
+        else read_hml_truth(table, corners="width" not in columns)
+    )
+
+
+def read_hml_truth(table: TextTable, *, corners: bool = True) -> Labels:
     """A frame with no row is unlabelled."""
-    frame_column, box_columns, corners = _truth_columns(table)
 
     def parse(cells: list[str]) -> tuple[int, list[Detection]]:
-        if len(cells) not in (1, 5):
-            raise ValueError(f"it has {len(cells)} values")
-        frame = whole_number(cells[frame_column if cells[1:] else 0], "frame")
-        sides = box([cells[column] for column in box_columns], corners=corners) if cells[1:] else (0, 0, 0, 0)
+        frame = whole_number(cells[0], "frame")
+        sides = box(cells[1:], corners=corners) if cells[1:] else (0, 0, 0, 0)
         return frame, [Detection(frame, None, DRONE, 1.0, *sides)] if any(sides) else []
 
     return _labels(list(table.parse(parse, TRUTH_LAYOUT)), scored=False)
-
-
-def _truth_columns(table: TextTable) -> tuple[int, list[int], bool]:
-    """The frame's column, the box's, and whether those are corners. A header decides, if there is one."""
-    names = next((heading for heading in reversed(table.headings) if len(heading) == 5), None)
-    plain = ["".join(filter(str.isalnum, name)) for name in names or []]
-    frame = next((column for column, name in enumerate(plain) if "frame" in name), None)
-    if frame is None:
-        return 0, [1, 2, 3, 4], True
-    edges = [
-        [c for c, name in enumerate(plain) if any(word in name for word in words)] for words in EDGE_WORDS
-    ]
-    if all(len(columns) == 1 for columns in edges):
-        return frame, [columns[0] for columns in edges], True
-    sides = [{"left": "x", "top": "y", "width": "w", "height": "h"}.get(name, name) for name in plain]
-    if set(DETECTION_HEADER) <= set(sides):
-        return frame, [sides.index(name) for name in DETECTION_HEADER], False
-    raise InputError(table.path, f"the header is {','.join(names or [])}, not {TRUTH_LAYOUT}")
 
 
 def is_detection_row(cells: list[str]) -> bool:
@@ -64,7 +86,7 @@ def is_detection_row(cells: list[str]) -> bool:
 def read_hml_detections(table: TextTable) -> Labels:
     """A frame may repeat on a new row. A last line that a stopped program cut short loses its last box."""
     notes = []
-    if rest := (len(table.rows[-1]) - 1) % CELLS_PER_DETECTION:
+    if table.rows and (rest := (len(table.rows[-1]) - 1) % CELLS_PER_DETECTION):
         notes.append(f"line {table.line_numbers[-1]} is cut short, and its last box is left out")
         table = replace(table, rows=[*table.rows[:-1], table.rows[-1][:-rest]])
     return replace(

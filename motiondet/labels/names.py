@@ -1,6 +1,7 @@
 """What files, pictures and classes are called."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from pathlib import Path, PurePath, PureWindowsPath
 
@@ -17,7 +18,7 @@ GENERIC_NAMES |= {"train", "val", "valid", "test", "obj_train_data", "instances_
 @lru_cache(maxsize=1024)
 def class_name(text: str) -> str:
     """A plain lower-case word, which cannot split a row or start a formula in the files that we write."""
-    name = re.sub(r"\W+", "_", text.strip().lower()).strip("_")
+    name = re.sub(r"\W+", "_", unicodedata.normalize("NFKC", text).lower()).strip("_")
     if not name[:1].isalpha():
         raise ValueError(f"the class is {text[:40]!r}, not a name such as drone")
     return DRONE if name in DRONE_WORDS else name

@@ -28,7 +28,10 @@ def read_text_labels(path: Path) -> Labels:
     # By a vote, so that one bad line is reported as a bad line of the right layout.
     telling = [cells for cells in table.rows if len(cells) > 2][:PROBED_ROWS] or table.rows[:PROBED_ROWS]
     votes = Counter(map(_reader_of, telling))
-    if not votes or (reader := votes.most_common(1)[0][0]) is None:
+    reader = votes.most_common(1)[0][0] if votes else None
+    if reader is not read_drone_vs_bird and (labels := hml.read_by_header(table)):
+        return labels
+    if reader is None:
         raise InputError(path, f"its rows fit no known layout: {LAYOUTS}")
     return reader(table)
 

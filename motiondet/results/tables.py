@@ -25,7 +25,9 @@ def table_rows(detections: Detections, time: float) -> str:
 
 
 def _header(table: TextTable) -> list[str] | None:
-    return next((names for names in table.headings if {"frame", "label"} <= set(names)), None)
+    return next(
+        (names for names in table.headings if "frame" in names and {"label", "time"} & set(names)), None
+    )
 
 
 def is_results_table(table: TextTable) -> bool:
