@@ -28,7 +28,7 @@ def demo(
     device: DeviceOption = "auto",
 ) -> None:
     """Render a short scene with a drone and a bird, and run the shipped model on it."""
-    from data_tools.demo_scene import FRAME_RATE, FRAMES, render_scene
+    from data_tools.demo_scene import demo_scene
     from motiondet.batch import process_video
     from motiondet.detections import DRONE
     from motiondet.detector import Detector
@@ -37,9 +37,10 @@ def demo(
 
     detector = Detector(device=device)
     video = output / SCENE_NAME
-    with replacing(video) as scratch, VideoWriter(scratch, FRAME_RATE) as writer:
-        for frame, (image, _) in enumerate(with_progress(render_scene(), "Rendering", FRAMES)):
-            writer.write(image, frame / FRAME_RATE)
+    scene = demo_scene()
+    with replacing(video) as scratch, VideoWriter(scratch, scene.camera.frame_rate) as writer:
+        for frame, shot in enumerate(with_progress(scene.shots(), "Rendering", scene.frames)):
+            writer.write(shot.image, frame / scene.camera.frame_rate)
     log("Detecting. The first run after an install also compiles the kernels, which lowers its FPS.")
     outcome = process_video(video, output, detector, annotate=True)
     complete = announce(outcome)

@@ -21,19 +21,33 @@ from motiondet.terminal import counted, some, warn
 from motiondet.video.finding import videos_beside, videos_under
 
 
-def labelled_videos(paths: list[Path], offset: int, drone_classes: tuple[str, ...]) -> dict[Path, Labels]:
+def _is_label_file(path: Path) -> bool:
+    return path.suffix.lower() in LABEL_SUFFIXES and not path.is_dir()
+
+
+def videos_among(paths: list[Path]) -> list[Path]:
+    videos = []
+    for path in paths:
+        if path.is_dir():
+            videos += videos_under(path)
+        elif not _is_label_file(path):
+            require_file(path)
+            videos.append(path)
+    if not videos:
+        raise InputError(paths[0], "no video was found")
+    return list({video.resolve(): video for video in videos}.values())
+
+
+def labelled_videos(
+    paths: list[Path], offset: int, drone_classes: tuple[str, ...], *, required: bool = True
+) -> dict[Path, Labels]:
     """Each video's labels: beside it, or else anywhere among `paths`.
 
     A detector's output counts only where its file is named, so that nothing learns its own mistakes.
     """
-    named_files = [path for path in paths if path.suffix.lower() in LABEL_SUFFIXES and not path.is_dir()]
+    videos = videos_among(paths)
+    named_files = [path for path in paths if _is_label_file(path)]
     loose_videos = [path for path in paths if path not in named_files and not path.is_dir()]
-    for path in loose_videos:
-        require_file(path)
-    found = [video for path in paths if path.is_dir() for video in videos_under(path)] + loose_videos
-    videos = list({video.resolve(): video for video in found}.values())
-    if not videos:
-        raise InputError(paths[0], "no video was found")
     reading = Reading(VideoShelf(videos).size_of, drone_classes=drone_classes)
     sources = [source for path in paths if path not in loose_videos for source in find_sources(path, reading)]
     for folder in {video.parent for video in loose_videos}:
@@ -47,8 +61,8 @@ def labelled_videos(paths: list[Path], offset: int, drone_classes: tuple[str, ..
             source, labels = read_one(own, scored=False)
             if not labels.scored or source.path.resolve() in named:
                 pairs[video] = labels.shifted(offset)
-    unlabelled = [str(video) for video in videos if video not in pairs]
-    if not pairs:
+    unlabelled = [str(video) for video in videos if video not in pairs and required]
+    if unlabelled and not pairs:
         raise InputError(unlabelled[0], f"no labels of the same name were found; they are {FORMAT_NAMES}")
     notes = unknown_classes(paths[0], pairs.values())
     notes += [f"{video}: {note}" for video, labels in pairs.items() for note in labels.notes]

@@ -51,6 +51,11 @@ class Proposer:
         else:
             self._front_end = FrontEnd(self._history, self._settings)
 
+    def steady_planes(self) -> tuple[np.ndarray, np.ndarray] | None:
+        """The latest frame and its background, in `background.UNIT`s, if they lie as the frame does."""
+        background = self._front_end.background
+        return None if background is None else (self._history.now, background)
+
     def crops(self, proposals: Proposals, chosen: np.ndarray) -> np.ndarray:
         """Crops of the `chosen` rows of the latest proposals."""
         boxes, background = proposals.motion.boxes[chosen], self._front_end.background

@@ -5,7 +5,7 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from data_tools.demo_scene import FRAME_RATE, render_scene
+from data_tools.demo_scene import demo_scene
 from motiondet.detections import Detections
 from motiondet.evaluate.figures import figures_of
 from motiondet.evaluate.scoring import ScoredVideo
@@ -60,9 +60,9 @@ def write_video(path, images, *, codec="libx264", pixels="yuv420p", milliseconds
 
 def write_labelled_scene(path, frames):
     lines = []
-    with VideoWriter(path, FRAME_RATE) as writer:
-        for frame, (image, truth) in enumerate(render_scene(frames)):
-            writer.write(image, frame / FRAME_RATE)
+    with VideoWriter(path, 30) as writer:
+        for frame, (image, truth, _) in enumerate(demo_scene(frames).shots()):
+            writer.write(image, frame / 30)
             boxes = " ".join(f"{row.x} {row.y} {row.w} {row.h} {row.label}" for row in truth)
             lines.append(f"{frame} {len(truth)} {boxes}\n")
     path.with_suffix(".txt").write_text("".join(lines))

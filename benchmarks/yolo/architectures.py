@@ -44,7 +44,8 @@ def _o_yolov3() -> dict[str, Any]:
             add("Conv", channels // 2, 1, 1, source=-2)
             add("nn.Upsample", None, 2, "nearest")
             add("Concat", 1, source=[-1, stage_end])
-        add("Bottleneck", channels, False, 1, [1, 3], repeats=2)
+        for _ in range(2):  # not as repeats, which would all expect the first one's input
+            add("Bottleneck", channels, False, 1, [1, 3])
         add("Conv", channels // 2, 1, 1)
         heads.append(add("Conv", channels, 3, 1))
     add("Detect", "nc", source=heads[::-1])

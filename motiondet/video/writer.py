@@ -17,10 +17,12 @@ BT601 = 6  # FFmpeg's number for the matrix that OpenCV converts with
 class VideoWriter:
     """Takes the size of its first image, and scales later ones to it."""
 
-    def __init__(self, path: Path, frame_rate: float, pixel_aspect: Fraction = Fraction(1)) -> None:
+    def __init__(
+        self, path: Path, frame_rate: float, pixel_aspect: Fraction = Fraction(1), *, crf: int = 21
+    ) -> None:
         self._container = av.open(f"file:{path}", "w", format="mp4", options={"movflags": "+faststart"})
         rate = Fraction(frame_rate).limit_denominator(1001)
-        self._stream = self._container.add_stream("libx264", rate, {"preset": "superfast", "crf": "21"})
+        self._stream = self._container.add_stream("libx264", rate, {"preset": "superfast", "crf": str(crf)})
         self._stream.time_base = Fraction(1, CLOCK_HZ)
         self._codec = codec = self._stream.codec_context
         codec.pix_fmt = "yuv420p"

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import motiondet
-from data_tools.demo_scene import render_scene
+from data_tools.demo_scene import demo_scene
 from motiondet.results.tables import read_table
 
 
@@ -20,7 +20,7 @@ def test_detect_yields_the_rows_of_the_csv(cli, scene, tmp_path):
 
 
 def test_update_follows_the_drone_and_starts_anew_after_reset():
-    detector, frames = motiondet.Detector(), list(render_scene(45))
+    detector, frames = motiondet.Detector(), [shot[:2] for shot in demo_scene(45).shots()]
     first = [list(detector.update(image).drones) for image, _ in frames]
     for found, (_, (drone, _)) in zip(first[30:], frames[30:], strict=True):
         assert [(row.x + row.w / 2, row.y + row.h / 2) for row in found] == [

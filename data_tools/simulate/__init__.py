@@ -1,0 +1,1 @@
+"""Labelled video of generated and cut-out objects, over generated or real backgrounds."""
