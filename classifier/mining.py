@@ -46,11 +46,11 @@ def mine_video(video: Path, truth: Labels, preset: Preset, every_frames: int) ->
     crops, labels, frames = [np.empty((0, 3, CROP_PX, CROP_PX), np.uint8)], [], []
     with VideoReader(video) as reader:
         for frame in reader:
-            proposals = motion, links = proposer.update(frame)
+            proposals = _, links = proposer.update(frame)
             empty = truth.open_ended and frame.index >= truth.length and frame.index % every_frames == 0
             if not (frame.index in labelled or empty) or frame.index in ignored_frames:
                 continue
-            names = name_boxes(motion.boxes, truth.boxes[rows_of.get(frame.index, slice(0))])
+            names = name_boxes(proposals.boxes, truth.boxes[rows_of.get(frame.index, slice(0))])
             seen = np.flatnonzero(links.hits >= preset.verdicts.min_hits).tolist()
             chosen = [row for row in seen if names[row] not in (BACKGROUND, UNCLEAR)]
             if clutter := [row for row in seen if names[row] == BACKGROUND]:

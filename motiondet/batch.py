@@ -44,8 +44,8 @@ def process_video(video: Path, folder: Path, detector: FrameDetector, *, annotat
     paths = result_paths(video, folder)
     try:
         with VideoReader(video) as reader, ExitStack() as stack:
-            results = with_progress(detector.run(reader), video.name, reader.stated_frames)
-            stack.enter_context(closing(results))
+            frames = stack.enter_context(closing(with_progress(reader, video.name, reader.stated_frames)))
+            results = stack.enter_context(closing(detector.run(frames)))
             if annotate:
                 from motiondet.results.annotation import annotating
 

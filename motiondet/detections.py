@@ -88,6 +88,7 @@ class FrameResult:
     candidates: Detections = field(repr=False)  # the same, down to a very low score
     blind: bool = False  # the background model was starting, so nothing could be seen
     capped: bool = False  # there was more motion than one frame's budget, and some went unexamined
+    camera_moved: bool = False  # it shook or panned
 
 
 def centers(boxes: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The detector that users hold, and the one call that runs it on a file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from dataclasses import asdict, replace
 from itertools import count
 from os import PathLike
@@ -15,12 +15,11 @@ from motiondet.classify.runtimes import load_classifier
 from motiondet.detections import Detections, FrameResult
 from motiondet.errors import InputError, UsageError
 from motiondet.frame import Frame
+from motiondet.ignore import Ignored, IgnoreSource
 from motiondet.interface import is_yolo, model_record, threshold_of
 from motiondet.motion.subtractors import SubtractorFactory, make_subtractor
 from motiondet.pipeline import Pipeline
 from motiondet.presets import DEFAULT, PRESETS, Preset, preset_named
-
-BATCH_FRAMES = 8  # frames whose crops go to the network together
 
 
 class Detector:
@@ -32,6 +31,7 @@ class Detector:
         device: "auto" takes CUDA if there is a GPU and torch, else the CPU.
         min_score: Replaces the model's threshold. Raising it gives fewer false alarms and more misses.
         subtractor: The name of an OpenCV subtractor, or a function that makes one, to find motion with.
+        ignore: Polygons in which nothing is looked for, each a list of (x, y); or a JSON file of them.
     """
 
     def __init__(
@@ -42,7 +42,9 @@ class Detector:
         device: str = "auto",
         min_score: float | None = None,
         subtractor: str | SubtractorFactory | None = None,
+        ignore: IgnoreSource | None = None,
     ) -> None:
+        self._ignored = Ignored(ignore)
         preset = preset if isinstance(preset, Preset) else preset_named(preset)
         if subtractor is not None:
             make_subtractor(subtractor)  # a wrong name fails here, not in the first video
@@ -80,17 +82,9 @@ class Detector:
         self._live.push(replace(frame, index=next(self._frame_numbers)))
         return self._live.settle()[0].detections
 
-    def run(self, frames: Iterable[Frame]) -> Iterator[FrameResult]:
+    def run(self, frames: Iterable[Frame]) -> Generator[FrameResult, None, None]:
         """One result for each frame of one video, a little late, so that verdicts reach back."""
-        pipeline = self._new_pipeline()
-        delay = self.preset.verdicts.delay_frames
-        # With no delay, a later frame's answer must not reach an earlier frame through the batch.
-        batch_frames = min(BATCH_FRAMES, delay + 1)
-        for pushed, frame in enumerate(frames, start=1):
-            pipeline.push(frame)
-            if pushed % batch_frames == 0:
-                yield from pipeline.settle(hold_frames=delay)
-        yield from pipeline.settle()
+        return self._new_pipeline().run(frames)
 
     def describe(self) -> dict[str, Any]:
         return {
@@ -98,7 +92,8 @@ class Detector:
             "threshold": self.threshold,
             "device": self.device,
             "settings": asdict(self.preset),
+            "ignore": self._ignored.polygons,
         }
 
     def _new_pipeline(self) -> Pipeline:
-        return Pipeline(self.preset, self._model, self._classifier, self.threshold)
+        return Pipeline(self.preset, self._model.classes, self._classifier, self.threshold, self._ignored)

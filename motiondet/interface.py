@@ -1,7 +1,7 @@
 """What all detectors have in common."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol
@@ -19,7 +19,7 @@ AnyPath = str | PathLike[str]
 class FrameDetector(Protocol):
     """What the commands ask of any detector."""
 
-    def run(self, frames: Iterable[Frame]) -> Iterator[FrameResult]:
+    def run(self, frames: Iterable[Frame]) -> Generator[FrameResult, None, None]:
         """One result for each frame of one video, in order. Nothing carries over between calls."""
 
     def describe(self) -> dict[str, Any]:

@@ -1,91 +1,70 @@
 """One video's way from frames to results: propose, look, hear the answers, report."""
 
-from collections import deque
-from typing import NamedTuple
+from collections.abc import Generator, Iterable
 
 import numpy as np
 
-from motiondet.classify.model_file import Model
+from motiondet.backlog import Backlog
 from motiondet.classify.runtimes import Classifier
 from motiondet.classify.verdicts import Jury, Verdict
-from motiondet.detections import BACKGROUND, Detections, FrameResult
+from motiondet.detections import BACKGROUND, FrameResult
 from motiondet.frame import Frame
+from motiondet.ignore import Ignored
 from motiondet.interface import CANDIDATE_SCORE
 from motiondet.presets import Preset
 from motiondet.proposer import Proposer
 
-
-class _Unreported(NamedTuple):
-    """A frame that waits for its tracks' verdicts. It holds no picture."""
-
-    number: int
-    time: float
-    shape: tuple[int, ...]
-    boxes: np.ndarray
-    tracks: np.ndarray
-    verdicts: list[Verdict]
-    blind: bool
-    capped: bool
+BATCH_FRAMES = 8  # frames whose crops go to the network together
 
 
 class Pipeline:
-    def __init__(self, preset: Preset, model: Model, classifier: Classifier, threshold: float) -> None:
-        self._classifier = classifier
-        self._threshold = threshold
-        self._columns = [column for column, name in enumerate(model.classes) if name != BACKGROUND]
-        self._labels = np.array(model.classes)[self._columns]
-        self._proposer = Proposer(preset)
+    def __init__(
+        self,
+        preset: Preset,
+        classes: tuple[str, ...],
+        classifier: Classifier,
+        threshold: float,
+        ignored: Ignored,
+    ) -> None:
+        self._settings, self._classifier, self._ignored = preset.verdicts, classifier, ignored
+        self._columns = [column for column, name in enumerate(classes) if name != BACKGROUND]
+        self._proposer = Proposer(preset, ignored)
         self._jury = Jury(preset.verdicts, len(self._columns))
+        self._backlog = Backlog(np.array(classes)[self._columns], threshold, min(CANDIDATE_SCORE, threshold))
         self._crops: list[np.ndarray] = []
         self._askers: list[Verdict] = []
-        self._unreported: deque[_Unreported] = deque()
+
+    def run(self, frames: Iterable[Frame]) -> Generator[FrameResult, None, None]:
+        # With no delay, a later frame's answer must not reach an earlier frame through the batch.
+        batch_frames = min(BATCH_FRAMES, self._settings.verdict_delay_frames + 1)
+        for pushed, frame in enumerate(frames, start=1):
+            self.push(frame)
+            if pushed % batch_frames == 0:
+                yield from self.settle(wait=True)
+        yield from self.settle()
 
     def push(self, frame: Frame) -> None:
         """Find and track what moves, and queue crops for the network."""
         proposals = motion, links = self._proposer.update(frame)
-        verdicts = self._jury.verdicts_of(links.ids)
+        verdicts = self._jury.verdicts_of(links)
         chosen, postponed = self._jury.choose(frame.index, links, verdicts)
         if chosen:
             self._crops.append(self._proposer.crops(proposals, np.array(chosen)))
             self._askers += [verdicts[row] for row in chosen]
-        self._unreported.append(
-            _Unreported(
-                number=frame.index,
-                time=frame.time,
-                shape=frame.luma.shape,
-                boxes=motion.boxes,
-                tracks=links.ids.copy(),
-                verdicts=verdicts,
-                blind=motion.blind,
-                capped=motion.capped or postponed,
-            )
-        )
+        self._backlog.add(frame, proposals, verdicts, postponed=postponed)
+        for place in motion.vacated:
+            if (track := self._proposer.tracker.left_from(place)) is not None:
+                self._backlog.stood_at(track, self._jury.verdict_of(track), place + np.tile(motion.offset, 2))
 
-    def settle(self, hold_frames: int = 0) -> list[FrameResult]:
-        """Classify the queued crops as one batch, and report all but the last `hold_frames` frames."""
+    def settle(self, *, wait: bool = False) -> list[FrameResult]:
+        """Classify the queued crops as one batch, and report every frame, or with `wait`, the old ones."""
         if self._crops:
             probabilities = self._classifier(np.concatenate(self._crops))[:, self._columns]
             for verdict, answer in zip(self._askers, probabilities.tolist(), strict=True):
                 self._jury.hear(verdict, answer)
             self._crops, self._askers = [], []
-        self._jury.keep_only(self._proposer.tracker.live_ids)
-        return [self._report(self._unreported.popleft()) for _ in range(len(self._unreported) - hold_frames)]
-
-    def _report(self, frame: _Unreported) -> FrameResult:
-        lowest = min(CANDIDATE_SCORE, self._threshold)
-        found = sorted(
-            (frame.tracks[row], column, row, score)
-            for row, verdict in enumerate(frame.verdicts)
-            for column, score in enumerate(verdict.scores)
-            if score >= lowest
-        )
-        table = np.array(found, np.float64).reshape(-1, 4)
-        tracks, columns, rows = table[:, :3].astype(np.int64).T
-        candidates = Detections(
-            np.full(len(rows), frame.number), tracks, self._labels[columns], table[:, 3], frame.boxes[rows]
-        )
-        detections = candidates[candidates.scores >= self._threshold]
-        height, width = frame.shape
-        return FrameResult(
-            frame.number, frame.time, width, height, detections, candidates, frame.blind, frame.capped
-        )
+        tracker = self._proposer.tracker
+        self._jury.keep_only(tracker.live_ids)
+        tracker.advise(self._jury.advice())
+        delays = (self._settings.verdict_delay_frames, self._settings.delay_frames) if wait else (0, 0)
+        return [self._ignored.filter(result) for result in self._backlog.release(*delays)]

@@ -7,7 +7,7 @@ from motiondet.classify.verdicts import VerdictSettings
 from motiondet.errors import UsageError
 from motiondet.motion.front_end import MotionSettings
 from motiondet.motion.paper import PaperMotionSettings
-from motiondet.tracking import TrackSettings
+from motiondet.tracks.linking import TrackSettings
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ PAPER = Preset(
         max_looks_per_frame=PaperMotionSettings.max_regions,
         memory_looks=1,
         doubt_looks=0,
+        verdict_delay_frames=0,
         delay_frames=0,
     ),
 )

@@ -6,16 +6,23 @@ import numpy as np
 
 from motiondet.classify.crops import motion_crops, rgb_crops
 from motiondet.frame import Frame
-from motiondet.motion.front_end import BLIND, FrontEnd, Motion
+from motiondet.ignore import Ignored
+from motiondet.motion.front_end import FrontEnd, Motion
 from motiondet.motion.history import GrayHistory
 from motiondet.motion.paper import PaperFrontEnd, PaperMotionSettings
 from motiondet.presets import Preset
-from motiondet.tracking import Links, Tracker
+from motiondet.tracks.tracker import Links, Tracker
 
 
 class Proposals(NamedTuple):
     motion: Motion
     links: Links
+
+    @property
+    def boxes(self) -> np.ndarray:
+        """The tracks' boxes in the frame's own pixels."""
+        across, down = self.motion.offset.tolist()
+        return self.links.boxes + (across, down, across, down) if across or down else self.links.boxes
 
 
 class Proposer:
@@ -25,8 +32,9 @@ class Proposer:
     _history: GrayHistory
     _front_end: FrontEnd | PaperFrontEnd
 
-    def __init__(self, preset: Preset) -> None:
+    def __init__(self, preset: Preset, ignored: Ignored | None = None) -> None:
         self._settings = preset.motion
+        self._ignored = ignored or Ignored(None)
         self._shape: tuple[int, ...] | None = None
         self.tracker = Tracker(preset.tracks)
 
@@ -34,34 +42,30 @@ class Proposer:
         self._frame = frame
         if frame.luma.shape == self._shape:
             self._history.push(frame)
-            motion = self._front_end.update()
+            motion = self._front_end.update(*self.tracker.outlook())
         else:
-            self._start(frame)
-            motion = BLIND
+            motion = self._start(frame)
         if motion.blind:
             self.tracker.end_tracks()
-        return Proposals(motion, self.tracker.update(motion.boxes))
+        elif motion.rebased is not None:
+            self.tracker.shift(motion.rebased)
+        return Proposals(motion, self.tracker.update(motion))
 
-    def _start(self, frame: Frame) -> None:
+    def _start(self, frame: Frame) -> Motion:
         self._shape = frame.luma.shape
         self._history = GrayHistory(self._shape)
         self._history.push(frame)
         if isinstance(self._settings, PaperMotionSettings):
-            self._front_end = PaperFrontEnd(self._history, self._settings)
+            self._front_end = PaperFrontEnd(self._history, self._settings, self._ignored)
         else:
-            self._front_end = FrontEnd(self._history, self._settings)
-
-    def steady_planes(self) -> tuple[np.ndarray, np.ndarray] | None:
-        """The latest frame and its background, in `background.UNIT`s, if they lie as the frame does."""
-        background = self._front_end.background
-        return None if background is None else (self._history.now, background)
+            self._front_end = FrontEnd(self._history, self._settings, self._ignored)
+        return self._front_end.start()
 
     def crops(self, proposals: Proposals, chosen: np.ndarray) -> np.ndarray:
         """Crops of the `chosen` rows of the latest proposals."""
-        boxes, background = proposals.motion.boxes[chosen], self._front_end.background
-        if background is None:
-            return rgb_crops(self._frame.bgr(), boxes)
-        history = self._history
+        planes, links = proposals.motion.planes, proposals.links
+        if planes is None:
+            return rgb_crops(self._frame.bgr(), links.boxes[chosen])
         return motion_crops(
-            history.now, background, history.earlier, boxes, proposals.links.earlier_centers[chosen]
+            planes.gray, planes.background, planes.earlier, links.boxes[chosen], links.earlier_centers[chosen]
         )

@@ -12,6 +12,7 @@ from data_tools.simulate.sprites import Pose, Sprite
 from motiondet.detections import Detection
 from motiondet.labels.video_labels import Labels
 from motiondet.motion.background import UNIT
+from motiondet.motion.front_end import Planes
 from motiondet.presets import DEFAULT
 from motiondet.proposer import Proposer
 from motiondet.video.reader import VideoReader
@@ -40,10 +41,14 @@ def cut_out(video: Path, labels: Labels) -> Iterator[Cutout]:
     taken, rest_until, label = 0, RUN_FRAMES, ""
     with VideoReader(video) as reader:
         for frame in reader:
-            proposer.update(frame)
+            motion = proposer.update(frame).motion
             rows = list(labels.boxes[rows_of.get(frame.index, slice(0))])
             alone = len(rows) == 1 and frame.index >= rest_until and (not run or rows[0].label == label)
-            picture = _matte(frame.bgr(), proposer, rows[0]) if alone else None
+            picture = (
+                _matte(frame.bgr(), motion.planes, rows[0])
+                if alone and motion.planes and not motion.offset.any()
+                else None
+            )
             run, label = ([], "") if picture is None else ([*run, picture], rows[0].label)
             if len(run) == RUN_FRAMES:
                 yield Cutout(label, run, reader.frame_rate)
@@ -56,19 +61,16 @@ def cut_out(video: Path, labels: Labels) -> Iterator[Cutout]:
                 break
 
 
-def _matte(bgr: np.ndarray, proposer: Proposer, row: Detection) -> np.ndarray | None:
+def _matte(bgr: np.ndarray, planes: Planes, row: Detection) -> np.ndarray | None:
     left, top, right, bottom = (
         round(row.x) - 3,
         round(row.y) - 3,
         round(row.x + row.w) + 3,
         round(row.y + row.h) + 3,
     )
-    if (
-        min(left, top, bgr.shape[1] - right, bgr.shape[0] - bottom) < 0
-        or (planes := proposer.steady_planes()) is None
-    ):
+    if min(left, top, bgr.shape[1] - right, bgr.shape[0] - bottom) < 0:
         return None
-    now, background = (plane[top:bottom, left:right].astype(np.float32) for plane in planes)
+    now, background = (plane[top:bottom, left:right].astype(np.float32) for plane in planes[:2])
     difference = abs(now - background / UNIT)
     contrast = np.percentile(difference, 99.5)
     if contrast < MIN_CONTRAST_LEVELS or background.std() / UNIT > MAX_CLUTTER_SHARE * contrast:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from motiondet.interface import SCORE_DIGITS
-from motiondet.tracking import Links
+from motiondet.tracks.tracker import Links
 
+LIKELY_SCORE = 0.4
 DULL_SCORE = 0.1  # a track with no class above this is plainly background
 
 
@@ -19,17 +20,19 @@ class VerdictSettings:
     max_looks_per_frame: int = 12  # raise it to keep up with more clutter, at a cost in speed
     memory_looks: float = 50.0  # raise it for steadier verdicts, which outlast a swap of objects
     doubt_looks: float = 3.0  # looks at background that each track starts with; raise it to drop brief ones
-    delay_frames: int = 60  # how far back a verdict reaches in a file
+    verdict_delay_frames: int = 75  # in a file, a frame's score comes from looks until this much later
+    delay_frames: int = 450  # in a file, how far back a track reaches when a still object at last moves
 
 
 class Verdict:
     """One track's evidence: a fading mean of the network's probabilities."""
 
-    __slots__ = ("due_frame", "looks", "scores", "total", "weight")
+    __slots__ = ("dormant", "due_frame", "looks", "scores", "total", "weight")
 
     def __init__(self, classes: int, doubt_looks: float) -> None:
         self.looks = 0  # asked for; the answers come with the next batch
         self.due_frame = 0
+        self.dormant = False  # what has never moved may be scenery, whatever it looks like
         self.total = [0.0] * classes
         self.weight = doubt_looks
         self.scores: list[float] = []  # for each reported class, once there is an answer
@@ -43,12 +46,25 @@ class Jury:
         self._classes = classes
         self._verdicts: dict[int, Verdict] = {}
 
-    def verdicts_of(self, ids: np.ndarray) -> list[Verdict]:
-        tracks = ids.tolist()
-        for track in tracks:
-            if track not in self._verdicts:
-                self._verdicts[track] = Verdict(self._classes, self._settings.doubt_looks)
-        return [self._verdicts[track] for track in tracks]
+    def verdict_of(self, track: int) -> Verdict:
+        if track not in self._verdicts:
+            self._verdicts[track] = Verdict(self._classes, self._settings.doubt_looks)
+        return self._verdicts[track]
+
+    def verdicts_of(self, links: Links) -> list[Verdict]:
+        verdicts = list(map(self.verdict_of, links.ids.tolist()))
+        for verdict, dormant in zip(verdicts, links.dormant.tolist(), strict=True):
+            verdict.dormant = dormant
+        return verdicts
+
+    def advice(self) -> dict[int, bool]:
+        """The tracks that are worth holding, and those that plainly are not."""
+        return {
+            track: best >= LIKELY_SCORE
+            for track, verdict in self._verdicts.items()
+            if verdict.looks >= self._settings.first_looks
+            and not DULL_SCORE <= (best := max(verdict.scores)) < LIKELY_SCORE
+        }
 
     def choose(self, frame: int, links: Links, verdicts: list[Verdict]) -> tuple[list[int], bool]:
         """The rows to look at in this frame, and whether any that were due must wait."""
@@ -56,14 +72,16 @@ class Jury:
         old_enough = np.flatnonzero(links.hits >= settings.min_hits).tolist()
         due = [row for row in old_enough if verdicts[row].due_frame <= frame]
         # Likely targets keep their share in a storm; the rest take turns.
-        due.sort(key=lambda row: (max(verdicts[row].scores, default=0) < 0.5, verdicts[row].due_frame))
+        due.sort(
+            key=lambda row: (max(verdicts[row].scores, default=0) < LIKELY_SCORE, verdicts[row].due_frame)
+        )
         chosen = due[: settings.max_looks_per_frame]
         for row in chosen:
             verdict = verdicts[row]
             verdict.looks += 1
             if verdict.looks < settings.first_looks:
                 verdict.due_frame = frame + 1
-            elif max(verdict.scores, default=1) < DULL_SCORE:
+            elif verdict.dormant or max(verdict.scores, default=1) < DULL_SCORE:
                 verdict.due_frame = frame + settings.dull_look_every_frames
             else:
                 verdict.due_frame = frame + settings.look_every_frames

@@ -24,6 +24,9 @@ def detect(
             metavar="NAME", help="Find motion with OpenCV's mog2, knn, cnt, gmg, gsoc, lsbp or mog."
         ),
     ] = None,
+    ignore: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="JSON polygons to look for nothing in.")
+    ] = None,
     yolo_size: YoloSizeOption = None,
     annotate: Annotated[bool, typer.Option("--annotate", help="Also write each video with boxes.")] = False,
 ) -> None:
@@ -35,7 +38,13 @@ def detect(
     if output.exists() and not output.is_dir():
         raise UsageError(f"--output takes a folder, and {output} is a file")
     detector = load_detector(
-        model, preset=preset, device=device, min_score=min_score, subtractor=subtractor, yolo_size=yolo_size
+        model,
+        preset=preset,
+        device=device,
+        min_score=min_score,
+        subtractor=subtractor,
+        yolo_size=yolo_size,
+        ignore=ignore,
     )
     complete = [announce(outcome) for outcome in process_inputs(inputs, output, detector, annotate=annotate)]
     if not all(complete):

@@ -8,7 +8,7 @@ import numpy as np
 from motiondet.detections import NO_TRACK, Detections
 from motiondet.evaluate.average_precision import HIT, Ranking
 from motiondet.evaluate.matching import UNMATCHED, CenterMatches, match_centers, match_overlaps
-from motiondet.tracking import link_boxes
+from motiondet.tracks.linking import link_boxes
 
 MAIN_LIMIT_PX, TRACK_LIMIT_PX = 10, 30
 LIMITS_PX = np.arange(1, 51)

@@ -5,19 +5,23 @@ import numpy as np
 from motiondet.jit import kernel
 from motiondet.motion.background import UNIT
 
+REAL, GHOST, FIRST_GHOST = range(3)  # the last is of something that was in the first picture
 MARGIN_PX = 2  # around a box, where an object's blur still tints the background
 GHOST_EDGE_RATIO = 2.0
 MAX_ROWS = 16  # of one box that are examined, so that a large region costs little more than a small one
 
 
 @kernel
-def heal_ghosts(boxes: np.ndarray, mask: np.ndarray, gray: np.ndarray, mean: np.ndarray) -> np.ndarray:
-    """Tell which boxes are ghosts, and copy the picture into the background `mean` there.
+def heal_ghosts(
+    boxes: np.ndarray, mask: np.ndarray, gray: np.ndarray, mean: np.ndarray, first: np.ndarray
+) -> np.ndarray:
+    """Tell each box's kind, and copy the picture into the background `mean` under the ghosts.
 
     A real object's outline is sharp in the picture; a ghost's is sharp only in the background.
+    `first` is the model's first picture, or is empty.
     """
     height, width = gray.shape
-    ghosts = np.zeros(len(boxes), np.bool_)
+    kinds = np.full(len(boxes), REAL)
     for index in range(len(boxes)):
         left, top = max(int(boxes[index, 0]) - MARGIN_PX, 0), max(int(boxes[index, 1]) - MARGIN_PX, 0)
         right = min(int(boxes[index, 2]) + MARGIN_PX, width)
@@ -30,8 +34,11 @@ def heal_ghosts(boxes: np.ndarray, mask: np.ndarray, gray: np.ndarray, mean: np.
                         picture_edge += abs(np.int64(gray[y, x]) - np.int64(gray[other_y, other_x])) * UNIT
                         background_edge += abs(np.int64(mean[y, x]) - np.int64(mean[other_y, other_x]))
         if background_edge > GHOST_EDGE_RATIO * picture_edge:
-            ghosts[index] = True
+            from_first = from_now = 0.0
             for y in range(top, bottom):
                 for x in range(left, right):
+                    from_now += abs(mean[y, x] / UNIT - gray[y, x])
+                    from_first += abs(mean[y, x] / UNIT - first[y, x]) if first.size else np.inf
                     mean[y, x] = gray[y, x] * UNIT
-    return ghosts
+            kinds[index] = FIRST_GHOST if from_first < 0.6 * from_now else GHOST
+    return kinds

@@ -14,24 +14,42 @@ class GrayHistory:
 
     def __init__(self, shape: tuple[int, ...]) -> None:
         self.shape = shape
-        self._ring = np.empty((LAG_FRAMES + 1, *shape), np.uint8)
-        self._newest = -1
+        self._pictures = [np.empty(shape, np.uint8) for _ in range(LAG_FRAMES + 1)]  # newest first
+        self._count = 0
+        self.spare = np.empty(shape, np.uint8)
 
     def push(self, frame: Frame) -> None:
         if frame.luma.shape != self.shape:
             raise ValueError(f"expected a frame of shape {self.shape}, not {frame.luma.shape}")
-        self._newest += 1
-        np.copyto(self.now, frame.luma)
-        if frame.limited_range:
+        self._pictures.insert(0, self._pictures.pop())
+        self._count = min(self._count + 1, len(self._pictures))
+        self._frame = frame
+        self.restore_newest()
+
+    def restore_newest(self) -> None:
+        """Make `now` the frame as it came."""
+        np.copyto(self.now, self._frame.luma)
+        if self._frame.limited_range:
             _stretch_range(self.now.reshape(-1))
+
+    def take_spare(self) -> None:
+        """Make `now` what has been written to `spare`."""
+        self._pictures[0], self.spare = self.spare, self._pictures[0]
+
+    def forget_older(self) -> None:
+        self._count = 1
 
     @property
     def now(self) -> np.ndarray:
-        return self._ring[self._newest % len(self._ring)]
+        return self._pictures[0]
 
     @property
     def earlier(self) -> np.ndarray:
-        return self._ring[max(self._newest - LAG_FRAMES, 0) % len(self._ring)]
+        return self._pictures[self._count - 1]
+
+    @property
+    def older(self) -> list[np.ndarray]:
+        return self._pictures[1 : self._count]
 
 
 @kernel

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from motiondet.ignore import Ignored
+from motiondet.motion.background import NO_BOXES
 from motiondet.motion.bitmask import BitMask
-from motiondet.motion.front_end import Motion, largest_regions
+from motiondet.motion.front_end import NO_OFFSET, Motion, largest_regions
 from motiondet.motion.history import GrayHistory
 from motiondet.motion.subtractors import Subtractor, SubtractorFactory, make_subtractor
 from motiondet.motion.two_points import TwoPoints
@@ -24,22 +26,21 @@ class PaperMotionSettings:
 
 
 class PaperFrontEnd:
-    """Follows one size of frame, starting from the one now in `history`."""
+    """Follows one size of frame. It neither steadies the picture nor holds on to anything."""
 
-    background = None  # two samples make no picture
+    def __init__(self, history: GrayHistory, settings: PaperMotionSettings, ignored: Ignored) -> None:
+        self._history, self._settings, self._ignored = history, settings, ignored
 
-    def __init__(self, history: GrayHistory, settings: PaperMotionSettings) -> None:
-        self._history = history
-        self._settings = settings
-        self._subtractor: Subtractor
-        if settings.subtractor is None:
-            self._subtractor = TwoPoints(history.now)
-        else:
-            self._subtractor = make_subtractor(settings.subtractor)
-            self._subtractor.apply(history.now)
+    def start(self) -> Motion:
+        source, gray = self._settings.subtractor, self._history.now
+        self._subtractor: Subtractor = TwoPoints(gray) if source is None else make_subtractor(source)
+        self._subtractor.apply(gray)
+        return Motion(NO_BOXES, blind=True)
 
-    def update(self) -> Motion:
-        return paper_regions(self._subtractor.apply(self._history.now), self._settings)
+    def update(self, held: np.ndarray, scenery: np.ndarray) -> Motion:
+        mask = self._subtractor.apply(self._history.now)
+        self._ignored.blank(mask, NO_OFFSET)
+        return paper_regions(mask, self._settings)
 
 
 def paper_regions(mask: np.ndarray, settings: PaperMotionSettings) -> Motion:

@@ -13,7 +13,7 @@ from motiondet.errors import InputError
 from motiondet.evaluate.scoring import ScoredVideo, Scores
 from motiondet.labels.shelf import VideoShelf
 from motiondet.terminal import with_progress
-from motiondet.tracking import link_boxes
+from motiondet.tracks.linking import link_boxes
 
 FALSE_ALARMS, MISSES = "false alarms", "misses"
 SHOWN = 12  # of each kind, for each detector

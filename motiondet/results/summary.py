@@ -61,6 +61,7 @@ class Summary:
     frame_rate: float | None = None  # the mean, from the frames' own times
     blind: list[Stretch] = field(default_factory=list)
     capped: list[Stretch] = field(default_factory=list)
+    camera_moved: list[Stretch] = field(default_factory=list)
     untracked_drones: list[Stretch] = field(default_factory=list)  # from a detector that has no tracks
     tracks: dict[tuple[int, str], TrackSummary] = field(default_factory=dict)
 
@@ -71,7 +72,12 @@ class Summary:
         self.frames += 1
         rows = list(result.detections)
         untracked = any(row.track is None and row.label == DRONE for row in rows)
-        flags = ((result.blind, self.blind), (result.capped, self.capped), (untracked, self.untracked_drones))
+        flags = (
+            (result.blind, self.blind),
+            (result.capped, self.capped),
+            (result.camera_moved, self.camera_moved),
+            (untracked, self.untracked_drones),
+        )
         for flagged, stretches in flags:
             if flagged and stretches and stretches[-1].last_frame == result.index - 1:
                 stretches[-1].extend_to(result)
@@ -109,6 +115,7 @@ class Summary:
             **detector,
             "blind": [vars(stretch) for stretch in self.blind],
             "capped": [vars(stretch) for stretch in self.capped],
+            "camera_moved": [vars(stretch) for stretch in self.camera_moved],
             "tracks": [track.as_json() for track in self.main_tracks()],
         }
 

@@ -1,6 +1,6 @@
 """YOLO behind the same interface as the motion detector."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from motiondet.classify.devices import resolve_device
 from motiondet.detections import DRONE, NO_TRACK, Detections, FrameResult
 from motiondet.errors import InputError, UsageError
 from motiondet.frame import Frame
+from motiondet.ignore import Ignored, IgnoreSource
 from motiondet.interface import CANDIDATE_SCORE, SCORE_DIGITS, AnyPath, model_record, threshold_of
 from motiondet.onnx_runtime import onnx_cuda_obstacle
 from motiondet.terminal import log, some
@@ -31,6 +32,7 @@ class YoloDetector:
         size: Frames are shrunk to this longer side, or not at all if "native". The default is the export's.
         device: "auto" takes CUDA if there is a GPU and onnxruntime-gpu, else the CPU.
         min_score: Replaces the threshold of 0.25.
+        ignore: As for `Detector`.
     """
 
     def __init__(
@@ -40,7 +42,9 @@ class YoloDetector:
         size: int | str | None = None,
         device: str = "auto",
         min_score: float | None = None,
+        ignore: IgnoreSource | None = None,
     ) -> None:
+        self._ignored = Ignored(ignore)
         if size not in (None, NATIVE) and not (str(size).isdecimal() and int(size or 0) in SIZES_PX):
             raise UsageError(
                 f"a YOLO size is {NATIVE}, or {SIZES_PX[0]} to {SIZES_PX[-1]} pixels, not {size!r}"
@@ -66,7 +70,7 @@ class YoloDetector:
             *self._prepared(Frame.from_image(image, next(self._frame_numbers), 0.0))
         ).detections
 
-    def run(self, frames: Iterable[Frame]) -> Iterator[FrameResult]:
+    def run(self, frames: Iterable[Frame]) -> Generator[FrameResult, None, None]:
         for prepared in prefetched(map(self._prepared, frames), ahead=2):
             yield self._result(*prepared)
 
@@ -77,6 +81,7 @@ class YoloDetector:
             "threshold": self.threshold,
             "device": self.device,
             "settings": settings,
+            "ignore": self._ignored.polygons,
         }
 
     def _prepared(self, frame: Frame) -> tuple[Frame, np.ndarray, np.ndarray]:
@@ -103,4 +108,6 @@ class YoloDetector:
         )
         candidates = candidates[(candidates.boxes[:, 2:] - candidates.boxes[:, :2]).min(axis=1) > 0]
         detections = candidates[candidates.scores >= self.threshold]
-        return FrameResult(frame.index, frame.time, width, height, detections, candidates)
+        return self._ignored.filter(
+            FrameResult(frame.index, frame.time, width, height, detections, candidates)
+        )

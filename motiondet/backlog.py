@@ -1,0 +1,129 @@
+"""Frames that wait to be reported, so that what is learnt later can reach back to them. It holds no picture."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from motiondet.classify.verdicts import Verdict
+from motiondet.detections import Detections, FrameResult
+from motiondet.frame import Frame
+from motiondet.proposer import Proposals
+
+Box = list[float]
+
+
+class Sighting(NamedTuple):
+    box: Box
+    verdict: Verdict
+    inferred: bool = False  # from later frames
+
+
+@dataclass
+class _Waiting:
+    index: int
+    time: float
+    shape: tuple[int, ...]
+    flags: tuple[bool, bool, bool]  # blind, capped, camera moved
+    view: np.ndarray  # add it to a box in the scene for the box in this frame
+    sightings: dict[int, Sighting]  # by track
+    scores: dict[int, list[float]] | None = field(default=None)  # by track, once they are fixed
+
+
+class Backlog:
+    """A frame's scores are fixed `verdict_frames` after it, so that they tell of that part of a track."""
+
+    def __init__(self, labels: np.ndarray, threshold: float, lowest_score: float) -> None:
+        self._labels, self._threshold, self._lowest = labels, threshold, lowest_score
+        self._frames: deque[_Waiting] = deque()
+        self._unscored = 0  # the newest frames
+        self._rebased = np.zeros(4)
+
+    def add(self, frame: Frame, proposals: Proposals, verdicts: list[Verdict], *, postponed: bool) -> None:
+        motion, links = proposals
+        if motion.rebased is not None:
+            self._rebased = self._rebased + np.tile(motion.rebased, 2)
+        view = self._rebased + np.concatenate([motion.offset, motion.offset])
+        sightings = dict(
+            zip(links.ids.tolist(), map(Sighting, proposals.boxes.tolist(), verdicts), strict=True)
+        )
+        flags = (motion.blind, motion.capped or postponed, motion.camera_moved)
+        self._frames.append(_Waiting(frame.index, frame.time, frame.luma.shape, flags, view, sightings))
+        self._unscored += 1
+        for row in np.flatnonzero(links.gaps).tolist():
+            if verdicts[row].scores and max(verdicts[row].scores) >= self._lowest:
+                self._bridge(int(links.ids[row]), int(links.gaps[row]))
+
+    def _bridge(self, track: int, gap: int) -> None:
+        """Fill the frames that a track has just missed, along a straight line."""
+        span = list(islice(reversed(self._frames), gap + 2))
+        if len(span) == gap + 2 and track in span[-1].sightings:
+            newest, oldest = (np.array(end.sightings[track].box) - end.view for end in (span[0], span[-1]))
+            for step, waiting in enumerate(span[1:-1], start=1):
+                box = newest + (oldest - newest) * step / (gap + 1) + waiting.view
+                waiting.sightings[track] = Sighting(
+                    box.tolist(), span[0].sightings[track].verdict, inferred=True
+                )
+
+    def stood_at(self, track: int, verdict: Verdict, box: np.ndarray) -> None:
+        """The track's object was in `box`, of the newest frame, from the model's start until the track began."""
+        place, scene = box - self._frames[-1].view, []
+        for waiting in reversed(self._frames):
+            scene = [] if track in waiting.sightings else [*scene, waiting]
+            if waiting.flags[0]:
+                break
+        for waiting in scene:
+            waiting.sightings[track] = Sighting((place + waiting.view).tolist(), verdict, inferred=True)
+
+    def release(self, verdict_frames: int, hold_frames: int) -> list[FrameResult]:
+        """Fix the scores of all but the last `verdict_frames`, and report all but the last `hold_frames`."""
+        for age in range(self._unscored, verdict_frames, -1):
+            waiting = self._frames[-age]
+            waiting.sightings = {
+                track: sighting
+                for track, sighting in waiting.sightings.items()
+                if sighting.verdict.scores and max(sighting.verdict.scores) >= self._lowest
+            }
+            waiting.scores = {track: sighting.verdict.scores for track, sighting in waiting.sightings.items()}
+        self._unscored = min(self._unscored, verdict_frames)
+        return [
+            self._report(self._frames.popleft())
+            for _ in range(len(self._frames) - max(hold_frames, verdict_frames))
+        ]
+
+    def _report(self, waiting: _Waiting) -> FrameResult:
+        fixed = waiting.scores or {}
+        scores = {
+            track: fixed.get(track, sighting.verdict.scores) for track, sighting in waiting.sightings.items()
+        }
+        seen = [
+            s.box
+            for track, s in waiting.sightings.items()
+            if not (s.inferred or s.verdict.dormant) and max(scores[track]) >= self._threshold
+        ]
+        rows = sorted(
+            (track, column, score, *sighting.box)
+            for track, sighting in waiting.sightings.items()
+            if not sighting.verdict.dormant
+            and not (sighting.inferred and any(_overlap(sighting.box, box) for box in seen))
+            for column, score in enumerate(scores[track])
+            if score >= self._lowest
+        )
+        height, width = waiting.shape
+        table = np.array(rows, np.float64).reshape(-1, 7)
+        boxes = np.minimum(np.maximum(np.rint(table[:, 3:]), 0), (width, height, width, height))
+        tracks, columns = table[:, :2].astype(np.int64).T
+        candidates = Detections(
+            np.full(len(rows), waiting.index), tracks, self._labels[columns], table[:, 2], boxes
+        )
+        if not (shown := np.minimum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]) > 0).all():
+            candidates = candidates[shown]
+        detections = candidates[candidates.scores >= self._threshold]
+        return FrameResult(waiting.index, waiting.time, width, height, detections, candidates, *waiting.flags)
+
+
+def _overlap(box: Box, other: Box) -> bool:
+    """Whether the center of `box` lies in `other`."""
+    return other[0] <= (box[0] + box[2]) / 2 <= other[2] and other[1] <= (box[1] + box[3]) / 2 <= other[3]

@@ -1,0 +1,97 @@
+"""Moving a picture back onto the background, so that the kernels see a camera that stands still."""
+
+import numpy as np
+
+from motiondet.jit import kernel
+from motiondet.motion.background import UNIT, AdaptiveBackground
+from motiondet.motion.camera import CameraMotion
+from motiondet.motion.history import GrayHistory
+
+SLACK_PX = 0.15  # left uncorrected: the background then drifts to a whole offset, which needs no blending
+MAX_OFFSET_PX, MAX_USUAL_OFFSET_PX = 16, 2.5  # beyond either, the background moves to the picture
+USUAL_OVER_FRAMES = 20
+MOVED_PX = 2.0  # from the usual offset; less is not worth telling
+CUT_AFTER_FRAMES = 3
+
+
+class Steadier:
+    def __init__(self, history: GrayHistory, model: AdaptiveBackground) -> None:
+        self._history, self._model = history, model
+        self._camera = CameraMotion(model.mean)
+        self._usual = np.zeros(2)
+        self.offset = np.zeros(2)  # (x, y) from the steadied picture to the frame
+        self.rebased: np.ndarray | None = None  # how far the background moved in this frame, if it did
+        self.moved = False
+        self.cut = False  # the scene that was being followed is gone
+
+    def steady(self) -> None:
+        """Rewrite the newest picture of the history."""
+        camera, history = self._camera, self._history
+        followed = camera.followed_frames
+        camera.update(history.now)
+        self.cut, self.rebased = camera.lost and followed >= CUT_AFTER_FRAMES, None
+        if not self._usual.any() and abs(camera.offset).max() <= SLACK_PX:  # as nearly always
+            self.offset, self.moved = self._usual, False
+            return
+        self.moved = abs(camera.offset - self._usual).max() > MOVED_PX
+        self._usual = self._usual + (camera.offset - self._usual) / USUAL_OVER_FRAMES
+        far = abs(camera.offset).max() > MAX_OFFSET_PX
+        if far or abs(self._usual).max() > MAX_USUAL_OFFSET_PX:
+            self.rebased = np.rint(camera.offset if far else self._usual)
+            self._rebase(*self.rebased.astype(int).tolist())
+            camera.rebase(self.rebased)
+            self._usual = self._usual - self.rebased
+        self.offset = camera.offset - (camera.offset - np.rint(camera.offset)).clip(-SLACK_PX, SLACK_PX)
+        if self.offset.any():
+            _slide(history.now, self._model.mean, *self.offset, history.spare)
+            history.take_spare()
+
+    def _rebase(self, across: int, down: int) -> None:
+        """What comes into view is taken from the newest picture."""
+        now, model = self._history.now, self._model
+        for picture in self._history.older:
+            _move(picture, across, down, now, 1)
+        _move(model.mean, across, down, now, UNIT)
+        _move(model.tolerance, across, down, now, 0)
+
+
+def _move(plane: np.ndarray, across: int, down: int, filler: np.ndarray, gain: int) -> None:
+    spans = [
+        (max(step, 0), max(side + min(step, 0), 0))
+        for step, side in zip((down, across), plane.shape, strict=True)
+    ]
+    (top, bottom), (left, right) = spans
+    if top < bottom and left < right:
+        plane[top:bottom, left:right] = plane[top - down : bottom - down, left - across : right - across]
+    for strip in (np.s_[:top], np.s_[bottom:], np.s_[:, :left], np.s_[:, right:]):
+        plane[strip] = filler[strip].astype(plane.dtype) * gain
+
+
+@kernel
+def _slide(
+    gray: np.ndarray, background: np.ndarray, across: float, down: float, steadied: np.ndarray
+) -> None:
+    """Blend the four nearest pixels. Where the picture does not reach, show the background."""
+    height, width = gray.shape
+    whole_x, whole_y = int(np.floor(across)), int(np.floor(down))
+    part_x, part_y, short = across - whole_x, down - whole_y, np.uint16
+    b, c, d = (
+        short(256 * part_x * (1 - part_y)),
+        short(256 * (1 - part_x) * part_y),
+        short(256 * part_x * part_y),
+    )
+    a = short(256 - b - c - d)
+    for y in range(height):
+        first, end = min(max(-whole_x, 0), width), max(min(width - 1 - whole_x, width), 0)
+        if not 0 <= y + whole_y < height - 1 or end <= first:
+            first = end = 0
+        else:
+            above, below = gray[y + whole_y, first + whole_x :], gray[y + whole_y + 1, first + whole_x :]
+            row = steadied[y, first:end]
+            for x in range(len(row)):
+                upper = short(short(a * above[x]) + short(b * above[x + 1]))
+                row[x] = short(upper + short(c * below[x]) + short(d * below[x + 1]) + 128) >> 8
+        for x in range(first):
+            steadied[y, x] = (background[y, x] + UNIT // 2) // UNIT
+        for x in range(end, width):
+            steadied[y, x] = (background[y, x] + UNIT // 2) // UNIT

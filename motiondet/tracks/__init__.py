@@ -1,0 +1,1 @@
+"""From each frame's boxes to tracks with steady ids."""
