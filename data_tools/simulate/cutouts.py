@@ -9,7 +9,7 @@ import numpy as np
 
 from data_tools.simulate.looks import Look
 from data_tools.simulate.sprites import Pose, Sprite
-from motiondet.detections import Detection
+from motiondet.detections import DRONE, Detection
 from motiondet.labels.video_labels import Labels
 from motiondet.motion.background import UNIT
 from motiondet.motion.front_end import Planes
@@ -18,6 +18,7 @@ from motiondet.proposer import Proposer
 from motiondet.video.reader import VideoReader
 
 RUN_FRAMES = 12  # in a row, so that wings beat
+MAX_WIDTH_CHANGE = 0.2  # of a drone, within a run
 MOST_RUNS_PER_VIDEO = 4
 MIN_SIDE_PX, MIN_CONTRAST_LEVELS = 12, 25
 MAX_CLUTTER_SHARE = 0.15  # the background's variation over the object's contrast; more would print through
@@ -50,6 +51,8 @@ def cut_out(video: Path, labels: Labels) -> Iterator[Cutout]:
                 else None
             )
             run, label = ([], "") if picture is None else ([*run, picture], rows[0].label)
+            if run and abs(run[-1].shape[1] / run[0].shape[1] - 1) > MAX_WIDTH_CHANGE and label == DRONE:
+                run = run[-1:]  # something else has got into the box
             if len(run) == RUN_FRAMES:
                 yield Cutout(label, run, reader.frame_rate)
                 run, taken, rest_until = (

@@ -45,6 +45,11 @@ class BitMask:
             raise ValueError(f"a dilation reaches 0 to 63 pixels, not {(left, right, up, down)}")
         return self._clipped(_dilate(self.words, left, right, up, down))
 
+    def opened(self) -> "BitMask":
+        """Keep the pixels that are part of a full 3x3 square."""
+        square = {"left": 1, "right": 1, "up": 1, "down": 1}
+        return (~(~self).dilated(**square)).dilated(**square)
+
     def despeckled(self) -> "BitMask":
         """Keep the pixels with at least two of their eight neighbors set.
 

@@ -13,6 +13,7 @@ AGREEMENT_PX = 0.6
 MAX_MISFIT = 0.35  # what remains of a patch's variance after the shift
 SEARCH_PX, SEARCHED_LANDMARKS = 16, 9
 RENEW_EVERY_FRAMES = 25
+MAX_REST_LEVELS = 5
 
 
 class CameraMotion:
@@ -24,18 +25,26 @@ class CameraMotion:
         self._age = 0
         self._velocity = np.zeros(2)
         self.offset = np.zeros(2)  # (x, y): where the background's origin lies in the picture
-        self.followed_frames = 0  # in a row
-        self.lost = False  # there are landmarks, and hardly any is in the picture
+        self._followed = False
+        self.lost = False  # landmarks were being followed, and now hardly any is in the picture
 
     def rebase(self, pixels: np.ndarray) -> None:
         """The background has been moved by (x, y)."""
         self.offset = self.offset - pixels
         self._age = 0
 
+    def is_at_rest(self, gray: np.ndarray, earlier: np.ndarray) -> bool:
+        """Whether the picture has stopped changing where the landmarks were."""
+        patches = [
+            np.s_[top : top + PATCH_PX, left : left + PATCH_PX] for left, top in self._landmarks.tolist()
+        ]
+        now, before = (np.array([plane[patch] for patch in patches], np.float32) for plane in (gray, earlier))
+        return bool(np.median(abs(now - before).mean(axis=(1, 2))) < MAX_REST_LEVELS)
+
     def update(self, gray: np.ndarray) -> None:
         if gray.shape != self._background.shape:
             raise ValueError(f"expected a picture of shape {self._background.shape}, not {gray.shape}")
-        if self._age % RENEW_EVERY_FRAMES == 0:
+        if self._age % RENEW_EVERY_FRAMES == 0 and not self.lost:
             self._landmarks = _find_landmarks(self._background)
         self._age += 1
         count = len(self._landmarks)
@@ -45,13 +54,13 @@ class CameraMotion:
             offset, agreeing = _measure(
                 gray, self._background, self._landmarks, self.offset + self._velocity, needed
             )
-        self.lost = count >= 2 * MIN_LANDMARKS and agreeing <= count // 8
+        self.lost = self._followed and count >= 2 * MIN_LANDMARKS and agreeing <= count // 8
         if agreeing >= needed:
             self._velocity += 0.3 * (offset - self.offset - self._velocity)
             self.offset = offset
         else:
             self._velocity *= 0.5
-        self.followed_frames = self.followed_frames + 1 if agreeing >= needed else 0
+        self._followed |= agreeing >= needed
 
 
 @kernel

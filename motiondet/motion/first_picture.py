@@ -8,7 +8,7 @@ from motiondet.motion.regions import find_regions
 
 CELL_PX = 4
 MIN_RANGE_LEVELS, NOISE_RANGES = 12, 2.5  # a cell is busy above both: levels, and times the usual range
-MAX_SIDE_SHARE = 0.3  # of the picture's height
+MAX_SIDE_PX = 128
 MOST_OBJECTS = 12
 SHARPNESS_PER_CELL, SURELY_SHARP_LEVELS = 2.5, 36  # what is both large and soft is a cloud
 
@@ -25,7 +25,7 @@ def without_lone_objects(gray: np.ndarray) -> np.ndarray:
     busy = ranges > max(MIN_RANGE_LEVELS, NOISE_RANGES * np.percentile(ranges[::3, ::3], 25))
     cells = find_regions(BitMask.pack(busy), join_px=1)[0].astype(np.int64) + np.array([-1, -1, 1, 1])
     inside = (cells[:, :2] >= 0).all(axis=1) & (cells[:, 2:] <= busy.shape[::-1]).all(axis=1)
-    small = (cells[:, 2:] - cells[:, :2]).max(axis=1) <= MAX_SIDE_SHARE * len(busy) + 4
+    small = (cells[:, 2:] - cells[:, :2]).max(axis=1) <= MAX_SIDE_PX / CELL_PX
     cells = cells[inside & small]
     sharpness = _sharpness_if_alone(ranges, busy, cells)
     for left, top, right, bottom in (

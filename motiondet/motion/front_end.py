@@ -11,7 +11,7 @@ from motiondet.motion.bitmask import BitMask
 from motiondet.motion.first_picture import without_lone_objects
 from motiondet.motion.ghosts import FIRST_GHOST, REAL, heal_ghosts
 from motiondet.motion.history import GrayHistory
-from motiondet.motion.regions import find_regions
+from motiondet.motion.regions import find_objects
 from motiondet.motion.steadying import Steadier
 from motiondet.motion.subtractors import SubtractorFactory, make_subtractor
 
@@ -69,7 +69,7 @@ class FrontEnd:
         self._first = gray.copy()
         self._model = AdaptiveBackground(without_lone_objects(gray), self._settings.background)
         self._steadier = Steadier(self._history, self._model)
-        self._jolted, self._usual_regions = False, 0.0
+        self._jolted, self._usual_regions, self._age = False, 0.0, 0
         self._start_subtractor()
         mask = self._model.apply(gray, gray)
         motion = largest_regions(*self._regions(mask), self._settings.max_regions)
@@ -85,7 +85,7 @@ class FrontEnd:
         """The background learns no object in the boxes `held`, and takes in the boxes `scenery` at once."""
         settings, steadier, model = self._settings, self._steadier, self._model
         steadier.steady()
-        if steadier.cut:
+        if steadier.new_scene:
             return self._start_again()
         if steadier.rebased is not None:
             held, scenery = (boxes + np.tile(steadier.rebased, 2) for boxes in (held, scenery))
@@ -93,7 +93,13 @@ class FrontEnd:
             self._start_subtractor()
         gray = self._history.now
         # The model runs beside any other subtractor too, since the network is shown its background.
-        mask = model.apply(gray, self._history.earlier, held=held, scenery=scenery, hurry=self._jolted)
+        mask = model.apply(
+            gray,
+            self._history.earlier,
+            held=held,
+            scenery=scenery,
+            hurry=self._jolted or steadier.lost_frames > 1,
+        )
         if self._subtractor is not None:
             mask = np.array(self._subtractor.apply(gray), np.uint8)
             if mask.shape != gray.shape:
@@ -103,7 +109,8 @@ class FrontEnd:
         if flooded or model.contrast_levels > settings.restart_contrast_levels:
             return self._start_again()
         self._jolted = len(boxes) > 2 * self._usual_regions + settings.jolt_regions
-        self._usual_regions += (len(boxes) - self._usual_regions) / USUAL_OVER_FRAMES
+        self._age += 1
+        self._usual_regions += (len(boxes) - self._usual_regions) / min(self._age + 2, USUAL_OVER_FRAMES)
         motion = largest_regions(boxes, areas, settings.max_regions)
         kinds = heal_ghosts(motion.boxes, mask, gray, model.mean, self._first)
         return motion._replace(
@@ -121,6 +128,6 @@ class FrontEnd:
 
     def _regions(self, mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         self._ignored.blank(mask, self._steadier.offset)
-        boxes, areas = find_regions(BitMask.pack(mask).despeckled(), join_px=self._settings.join_px)
+        boxes, areas = find_objects(BitMask.pack(mask).despeckled(), join_px=self._settings.join_px)
         keep = areas >= self._settings.min_area_px
         return boxes[keep], areas[keep]

@@ -6,16 +6,60 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from motiondet.jit import kernel
 from motiondet.motion.bitmask import ONE, ZERO, BitMask
 
+MIN_FIELD_PX, MAX_SPECK_PX = (
+    40,
+    3.5,
+)  # a field of specks is this large both ways, in runs this short on average
+MOST_COMPARED = 1000
+
 
 def find_regions(mask: BitMask, *, join_px: int = 0) -> tuple[np.ndarray, np.ndarray]:
     """Boxes (left, top, right, bottom) and pixel counts of the 8-connected regions, from the top down.
 
     Pieces that touch once dilated by `join_px` are one region. Its box is that of the undilated pixels.
     """
-    joined = mask.dilated(left=join_px, right=join_px, up=join_px, down=join_px)
-    joined_runs = _runs(joined.words)
-    table = _measure(_runs(mask.words), joined_runs, _label(joined_runs))
+    table = _regions_table(mask, join_px)
     return table[:, :4].astype(np.float64), table[:, 4]
+
+
+def find_objects(mask: BitMask, *, join_px: int) -> tuple[np.ndarray, np.ndarray]:
+    """As `find_regions`, but a wide field of specks, such as leaves or rain, gives only the solid things in it."""
+    table = _regions_table(mask, join_px)
+    fields = (table[:, 4] < MAX_SPECK_PX * table[:, 5]) & (
+        (table[:, 2:4] - table[:, :2]).min(axis=1) >= MIN_FIELD_PX
+    )
+    parts = [table[~fields]]
+    for left, top, right, bottom in table[fields, :4].tolist():
+        first, end = left // 64, -(-right // 64)
+        field = BitMask(mask.words[top:bottom, first:end].copy(), (end - first) * 64)
+        solid = _regions_table(field.opened(), join_px) + np.array([first * 64, top] * 2 + [0, 0])
+        parts.append(solid[(solid[:, 0] >= left) & (solid[:, 2] <= right)])
+    if len(parts) > 1:
+        table = np.concatenate(parts)
+        table = table[_is_first_of_its_place(table, len(parts[0]))]
+    return table[:, :4].astype(np.float64), table[:, 4]
+
+
+@kernel
+def _is_first_of_its_place(table: np.ndarray, start: int) -> np.ndarray:
+    """False for each row from `start` that lies within an earlier one, since a field's box may hold other regions."""
+    first = np.ones(len(table), np.bool_)
+    for row in range(start, len(table)):
+        left, top, right, bottom = table[row, 0], table[row, 1], table[row, 2], table[row, 3]
+        for other in range(min(row, MOST_COMPARED)):
+            if (
+                table[other, 0] <= left
+                and table[other, 1] <= top
+                and table[other, 2] >= right
+                and table[other, 3] >= bottom
+            ):
+                first[row] = False
+    return first
+
+
+def _regions_table(mask: BitMask, join_px: int) -> np.ndarray:
+    joined_runs = _runs(mask.dilated(left=join_px, right=join_px, up=join_px, down=join_px).words)
+    return _measure(_runs(mask.words), joined_runs, _label(joined_runs))
 
 
 @kernel
@@ -87,8 +131,8 @@ def _label(runs: np.ndarray) -> np.ndarray:
 
 @kernel
 def _measure(runs: np.ndarray, joined_runs: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Rows of (left, top, right, bottom, area), given that each run lies within a joined run."""
-    table = np.zeros((labels.max() + 1 if len(labels) else 0, 5), np.int64)
+    """Rows of (left, top, right, bottom, area, runs), given that each run lies within a joined run."""
+    table = np.zeros((labels.max() + 1 if len(labels) else 0, 6), np.int64)
     joined = 0
     for run in range(len(runs)):
         y, start, end = runs[run, 0], runs[run, 1], runs[run, 2]
@@ -101,4 +145,5 @@ def _measure(runs: np.ndarray, joined_runs: np.ndarray, labels: np.ndarray) -> n
         region[2] = max(region[2], end)
         region[3] = y + 1
         region[4] += end - start
+        region[5] += 1
     return table

@@ -5,13 +5,13 @@ import numpy as np
 from motiondet.jit import kernel
 from motiondet.motion.background import UNIT, AdaptiveBackground
 from motiondet.motion.camera import CameraMotion
-from motiondet.motion.history import GrayHistory
+from motiondet.motion.history import LAG_FRAMES, GrayHistory
 
 SLACK_PX = 0.15  # left uncorrected: the background then drifts to a whole offset, which needs no blending
 MAX_OFFSET_PX, MAX_USUAL_OFFSET_PX = 16, 2.5  # beyond either, the background moves to the picture
 USUAL_OVER_FRAMES = 20
 MOVED_PX = 2.0  # from the usual offset; less is not worth telling
-CUT_AFTER_FRAMES = 3
+MAX_LOST_FRAMES = 90  # then a scene that never comes to rest is learnt anew
 
 
 class Steadier:
@@ -22,18 +22,21 @@ class Steadier:
         self.offset = np.zeros(2)  # (x, y) from the steadied picture to the frame
         self.rebased: np.ndarray | None = None  # how far the background moved in this frame, if it did
         self.moved = False
-        self.cut = False  # the scene that was being followed is gone
+        self.lost_frames = 0  # in a row, after a cut or in a pan too fast to follow
+        self.new_scene = False  # the camera has come to rest on something else
 
     def steady(self) -> None:
         """Rewrite the newest picture of the history."""
         camera, history = self._camera, self._history
-        followed = camera.followed_frames
         camera.update(history.now)
-        self.cut, self.rebased = camera.lost and followed >= CUT_AFTER_FRAMES, None
+        self.lost_frames, self.rebased = (self.lost_frames + 1) * camera.lost, None
+        self.new_scene = self.lost_frames > LAG_FRAMES and (
+            self.lost_frames > MAX_LOST_FRAMES or camera.is_at_rest(history.now, history.earlier)
+        )
         if not self._usual.any() and abs(camera.offset).max() <= SLACK_PX:  # as nearly always
-            self.offset, self.moved = self._usual, False
+            self.offset, self.moved = self._usual, camera.lost
             return
-        self.moved = abs(camera.offset - self._usual).max() > MOVED_PX
+        self.moved = camera.lost or bool(abs(camera.offset - self._usual).max() > MOVED_PX)
         self._usual = self._usual + (camera.offset - self._usual) / USUAL_OVER_FRAMES
         far = abs(camera.offset).max() > MAX_OFFSET_PX
         if far or abs(self._usual).max() > MAX_USUAL_OFFSET_PX:

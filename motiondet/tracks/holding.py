@@ -21,8 +21,11 @@ PIECE_REACH = 0.4  # of an object's size
 MAX_GAP_RATIO = 2.5  # between a piece and the rest, over the piece's own size
 MIN_STIR_SHARE = 0.2  # of a piece's contrast
 WRONG_SIZE_RATIO, WRONG_SIZE_PX = 1.4, 4
+MAX_GROWTH_SHARE = 0.2
+MAX_GROWTH_RATIO, YOUNG_HITS = 2.2, 10  # a young track may have been only a part of its object
 MAX_DOUBTED_FRAMES = 12  # after these, the new size is believed
 MAX_SEARCH_PX = 10
+CHANCE_MARGIN = 3.0
 MIN_LIKENESS, MIN_GAIN_LEVELS = 0.3, 2.5
 
 
@@ -35,13 +38,43 @@ def hold(
     sizes = np.array([-size_of(tracks[row]) for row in held])
     mended, mended_owners, count = np.empty((len(held), 4)), np.empty(len(held), np.int64), 0
     for row in held[np.argsort(sizes, kind="mergesort")]:
+        tracks[row]["settled"] = True
         if tracks[row]["held"] and _mend(tracks, row, boxes, owners, planes, mended[count]):
+            if tracks[row]["doubted"] and (
+                _rides_on(tracks, row, mended[count], boxes, owners)
+                or _rides_on(tracks, row, mended[count], mended[:count], mended_owners[:count])
+            ):
+                _end(tracks[row])
+                continue
             mended_owners[count] = row
             count += 1
     left = owners != TAKEN
     return np.concatenate((mended[:count], boxes[left])), np.concatenate(
         (mended_owners[:count], owners[left])
     )
+
+
+@kernel
+def _end(track: np.void) -> None:
+    track["held"], track["settled"], track["hits"] = False, True, 0
+
+
+@kernel
+def _rides_on(tracks: np.ndarray, row: int, box: np.ndarray, others: np.ndarray, owners: np.ndarray) -> bool:
+    """Whether a track has taken a part of another, which goes its way, for itself."""
+    x, y = center_of(box)
+    for index, owner in enumerate(owners):
+        other = others[index]
+        inside = other[0] <= x <= other[2] and other[1] <= y <= other[3]
+        if (
+            inside
+            and owner >= 0
+            and tracks[owner]["travelled"]
+            and speed_of(tracks[owner]) > 1
+            and _move_alike(tracks[owner], tracks[row])
+        ):
+            return True
+    return False
 
 
 @kernel
@@ -66,13 +99,24 @@ def _mend(
             found_x, found_y = _search(track, planes)
             if not np.isnan(found_x) or _differ(longer_side(boxes[own]), size):
                 owners[own], own = -1, -1
-    grown = own >= 0 and longer_side(boxes[own]) > size and _differ(longer_side(boxes[own]), size)
+    if (
+        own >= 0
+        and longer_side(boxes[own]) > MAX_GROWTH_RATIO * size + WRONG_SIZE_PX
+        and track["hits"] > YOUNG_HITS
+    ):
+        owners[own], own = -1, -1  # it is in front of something much larger
+    grown = own >= 0 and _outgrows(boxes[own], track)
+    grown &= not _is_at_border(track, planes.gray.shape)  # where it is still coming into view
     shared = own >= 0 and _holds_another(tracks, row, boxes[own])
     whole = _gather(tracks, row, own, boxes, owners, planes, box)
     shrunk = whole and longer_side(box) < size and _differ(longer_side(box), size)
     if not whole or shared or ((grown or shrunk) and track["doubted"] < MAX_DOUBTED_FRAMES):
         if np.isnan(found_x):
             found_x, found_y = _search(track, planes)
+        if (
+            np.isnan(found_x) and shared and track["doubted"] < 2 * MAX_DOUBTED_FRAMES
+        ):  # hidden behind the other
+            found_x, found_y = x, y
         if not np.isnan(found_x):
             half_width, half_height = track["sides"][0] / 2, track["sides"][1] / 2
             box[:] = (
@@ -93,6 +137,22 @@ def _differ(size: float, other: float) -> bool:
 
 
 @kernel
+def _outgrows(box: np.ndarray, track: np.void) -> bool:
+    """Either side may grow by a share of the longer one, as it does when the object tilts."""
+    growth = max(box[2] - box[0] - track["sides"][0], box[3] - box[1] - track["sides"][1])
+    return growth > MAX_GROWTH_SHARE * size_of(track) + WRONG_SIZE_PX
+
+
+@kernel
+def _is_at_border(track: np.void, shape: tuple[int, ...]) -> bool:
+    (x, y), margin = track["trail"][0], 2 + 2 * speed_of(track)
+    return (
+        min(min(x, shape[1] - x) - track["sides"][0] / 2, min(y, shape[0] - y) - track["sides"][1] / 2)
+        < margin
+    )
+
+
+@kernel
 def _move_alike(track: np.void, other: np.void) -> bool:
     apart = np.hypot(track["velocity"][0] - other["velocity"][0], track["velocity"][1] - other["velocity"][1])
     return apart <= 0.5 + 0.25 * speed_of(track) + 0.01 * size_of(track)
@@ -102,7 +162,12 @@ def _move_alike(track: np.void, other: np.void) -> bool:
 def _holds_another(tracks: np.ndarray, row: int, box: np.ndarray) -> bool:
     """Whether a held track that goes its own way is expected in the box too."""
     for other in range(len(tracks)):
-        if other != row and tracks[other]["held"] and not tracks[other]["missed"]:
+        if (
+            other != row
+            and tracks[other]["held"]
+            and not tracks[other]["missed"]
+            and 3 * size_of(tracks[other]) > size_of(tracks[row])
+        ):
             x, y = predicted(tracks[other])
             if (
                 box[0] <= x <= box[2]
@@ -114,21 +179,40 @@ def _holds_another(tracks: np.ndarray, row: int, box: np.ndarray) -> bool:
 
 
 @kernel
-def _gather(tracks: np.ndarray, row: int, own: int, boxes: np.ndarray, owners: np.ndarray, planes: Planes, box: np.ndarray) -> bool:
+def _gather(
+    tracks: np.ndarray,
+    row: int,
+    own: int,
+    boxes: np.ndarray,
+    owners: np.ndarray,
+    planes: Planes,
+    box: np.ndarray,
+) -> bool:
     """Join the track's largest piece with those close to it, and take them all."""
-    pieces = [region for region in range(len(boxes)) if region == own or _is_piece(tracks, row, boxes[region], owners[region], planes)]
+    pieces = [
+        region
+        for region in range(len(boxes))
+        if region == own or _is_piece(tracks, row, boxes[region], owners[region], planes)
+    ]
     if not pieces:
         return False
-    areas = np.array([(boxes[piece, 2] - boxes[piece, 0]) * (boxes[piece, 3] - boxes[piece, 1]) for piece in pieces])
+    areas = np.array(
+        [(boxes[piece, 2] - boxes[piece, 0]) * (boxes[piece, 3] - boxes[piece, 1]) for piece in pieces]
+    )
     box[:] = boxes[pieces[areas.argmax()]]
     for place in np.argsort(-areas, kind="mergesort"):
         piece, owner = boxes[pieces[place]], owners[pieces[place]]
         gap = max(piece[0] - box[2], box[0] - piece[2], piece[1] - box[3], box[1] - piece[3])
         if gap <= MAX_GAP_RATIO * np.sqrt(areas[place]) + 2:
-            box[:] = (min(box[0], piece[0]), min(box[1], piece[1]), max(box[2], piece[2]), max(box[3], piece[3]))
+            box[:] = (
+                min(box[0], piece[0]),
+                min(box[1], piece[1]),
+                max(box[2], piece[2]),
+                max(box[3], piece[3]),
+            )
             owners[pieces[place]] = TAKEN
             if owner >= 0 and owner != row:
-                tracks[owner]["held"], tracks[owner]["hits"] = False, 0  # which ends it
+                _end(tracks[owner])
         elif owner == row:
             owners[pieces[place]] = -1
     return True
@@ -139,14 +223,21 @@ def _is_piece(tracks: np.ndarray, row: int, piece: np.ndarray, owner: int, plane
     """Whether a region is inside the track's outline, or is near it and moves with it."""
     track = tracks[row]
     (x, y), size = predicted(track), size_of(track)
-    outside = max(abs(center_of(piece)[0] - x) - track["sides"][0] / 2, abs(center_of(piece)[1] - y) - track["sides"][1] / 2)
-    if owner == TAKEN or outside > PIECE_REACH * size + longer_side(piece) / 2 or longer_side(piece) > size + 2:
+    outside = max(
+        abs(center_of(piece)[0] - x) - track["sides"][0] / 2,
+        abs(center_of(piece)[1] - y) - track["sides"][1] / 2,
+    )
+    if (
+        owner == TAKEN
+        or outside > PIECE_REACH * size + longer_side(piece) / 2
+        or longer_side(piece) > size + 2
+    ):
         return False
-    if speed_of(track) > 0.5 and not _is_stirring(piece, planes):
+    if (speed_of(track) > 0.5 or track["dormant"]) and _is_stirring(piece, planes) == track["dormant"]:
         return False
     follows = owner >= 0 and _move_alike(track, tracks[owner])
-    if outside <= 1:
-        return owner < 0 or follows or not tracks[owner]["held"]
+    if outside <= 0:
+        return owner < 0 or not tracks[owner]["held"] or (follows and not tracks[owner]["doubted"])
     return follows and size >= PIECES_FROM_PX and _is_limb(track, tracks[owner], piece)
 
 
@@ -180,7 +271,7 @@ def _search(track: np.void, planes: Planes) -> tuple[float, float]:
     height, width = gray.shape
     count, (x, y) = track["sample_count"], predicted(track)
     reach = int(min(2 + track["missed"] + 0.3 * speed_of(track) + 2 * track["surprise"], MAX_SEARCH_PX))
-    best, best_x, best_y = 0.0, np.nan, np.nan
+    best, best_x, best_y, unrest = 0.0, np.nan, np.nan, 0.0
     for down in range(-reach, reach + 1):
         for across in range(-reach, reach + 1):
             gain = contrast = 0.0
@@ -191,10 +282,12 @@ def _search(track: np.void, planes: Planes) -> tuple[float, float]:
                     level, behind = np.float64(gray[row, column]), background[row, column] / UNIT
                     gain += abs(level - behind) - abs(level - track["samples"][sample, 2])
                     contrast += abs(behind - track["samples"][sample, 2])
+                    unrest += abs(level - behind)
             nearer_first = gain * (1 - 0.01 * (abs(across) + abs(down)))
             if nearer_first > best and gain > max(MIN_LIKENESS * contrast, MIN_GAIN_LEVELS * count):
                 best, best_x, best_y = nearer_first, x + across, y + down
-    return best_x, best_y
+    by_chance = unrest / (2 * reach + 1) ** 2 / np.sqrt(max(count, 1))  # leaves look like anything somewhere
+    return (best_x, best_y) if best > CHANCE_MARGIN * by_chance else (np.nan, np.nan)
 
 
 @kernel

@@ -23,6 +23,7 @@ TRACK = np.dtype(
         ("travelled", np.bool_),  # it has gone somewhere smoothly, as leaves and noise do not
         ("dormant", np.bool_),  # it was in the first picture, and has not moved since
         ("held", np.bool_),  # worth looking for where nothing moves; see holding.py
+        ("settled", np.bool_),  # holding has had the last word on it in this frame
         ("doubted", np.int64),  # frames in a row in which its region had the wrong size
         ("samples", np.int16, (SAMPLES, 3)),  # (x, y) from its center, and the gray level, of its own pixels
         ("sample_count", np.int64),
@@ -34,6 +35,7 @@ SIZE_GAIN = 0.3
 STEADY_HITS = 4  # a track this old chooses its box before any newer one does
 TRAVEL_HITS, TRAVEL_PX = 6, 6.0
 STIR_PX = 1.5
+LARGE_PX = 48
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,8 @@ def _link_all(
         end = first
         while end < len(frames) and frames[end] == frame:
             end += 1
-        owners = match(tracks, boxes[first:end], gate_px, first_gate_px)
+        owners = np.full(end - first, -1)
+        match(tracks, boxes[first:end], owners, gate_px, first_gate_px)
         tracks, next_id = advance(tracks, boxes[first:end], owners, next_id, max_missed)
         for row in range(first, end):
             ids[row] = tracks[row - first]["id"]
@@ -101,27 +104,31 @@ def predicted(track: np.void) -> tuple[float, float]:
 
 
 @kernel
-def match(tracks: np.ndarray, boxes: np.ndarray, gate_px: float, first_gate_px: float) -> np.ndarray:
-    """The row of each box's track, or -1. The cheapest pairs go first."""
+def match(
+    tracks: np.ndarray, boxes: np.ndarray, owners: np.ndarray, gate_px: float, first_gate_px: float
+) -> None:
+    """Give the boxes whose owner is -1 the row of a track that has no box. The cheapest pairs go first."""
+    taken = np.zeros(len(tracks), np.bool_)
+    taken[owners[owners >= 0]] = True
+    free = np.flatnonzero(owners < 0)
     costs, pairs = [], []
     across, down = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
     for row in range(len(tracks)):
         track = tracks[row]
+        if taken[row] or track["settled"]:
+            continue
         (x, y), size = predicted(track), size_of(track)
         gate = size + (first_gate_px if track["hits"] == 1 else gate_px + speed_of(track) + track["missed"])
-        for box in range(len(boxes)):
+        for box in free:
             squared = (across[box] - x) ** 2 + (down[box] - y) ** 2
             if squared <= gate**2:
                 cost = np.sqrt(squared) + abs(longer_side(boxes[box]) - size) / 2 + track["missed"]
                 costs.append(cost + 1e4 * max(STEADY_HITS - track["hits"], 0))
                 pairs.append((row, box))
-    owners = np.full(len(boxes), -1)
-    taken = np.zeros(len(tracks), np.bool_)
     for pair in np.argsort(np.array(costs), kind="mergesort"):
         row, box = pairs[pair]
         if not taken[row] and owners[box] < 0:
             taken[row], owners[box] = True, row
-    return owners
 
 
 @kernel
@@ -131,6 +138,7 @@ def advance(
     """The next frame's tracks: one for each box, in order, then those that go on without one."""
     for track in tracks:
         track["missed"] += 1
+        track["settled"] = False
         for axis in range(2):
             for age in range(LAG_FRAMES, 0, -1):
                 track["trail"][age, axis] = track["trail"][age - 1, axis]
@@ -178,8 +186,11 @@ def _correct(track: np.void, box: np.ndarray) -> None:
         track["surprise"] += max(SIZE_GAIN, 1 / (track["hits"] - 1)) * (surprise - track["surprise"])
     track["hits"] += 1
     track["gap"], track["missed"] = track["missed"] - 1, 0
-    track["dormant"] &= travel < STIR_PX
-    track["travelled"] |= track["hits"] >= TRAVEL_HITS and travel >= TRAVEL_PX and is_smooth(track)
+    if track["dormant"] and travel >= STIR_PX:
+        track["dormant"], track["travelled"] = False, True
+    # A large object's outline flickers as its parts come and go, so distance alone must do.
+    purposeful = is_smooth(track) or (size_of(track) >= LARGE_PX and travel >= size_of(track) / 4)
+    track["travelled"] |= track["hits"] >= TRAVEL_HITS and travel >= TRAVEL_PX and purposeful
 
 
 @kernel

@@ -58,9 +58,13 @@ class Tracker:
 
     def update(self, motion: Motion) -> Links:
         settings, boxes = self._settings, motion.boxes
-        owners = match(self._tracks, boxes, settings.gate_px, settings.first_gate_px)
+        owners = np.full(len(boxes), -1)
+        match(self._tracks, boxes, owners, settings.gate_px, settings.first_gate_px)
         if motion.planes:
             boxes, owners = hold(self._tracks, boxes, owners, motion.planes)
+            match(
+                self._tracks, boxes, owners, settings.gate_px, settings.first_gate_px
+            )  # those that it let go
         self._tracks, self._next_id = advance(
             self._tracks, boxes, owners, self._next_id, settings.max_missed_frames
         )
