@@ -16,6 +16,7 @@ from motiondet.video.reader import VideoReader
 
 MATCH_PX = 10
 MATCH_DIAGONAL_SHARE = 0.25  # of a true box, where that is more than MATCH_PX
+OBJECTS_PER_CLUTTER = 6
 UNCLEAR = ""
 
 
@@ -38,10 +39,11 @@ def name_boxes(boxes: np.ndarray, truth: Detections) -> list[str]:
 
 
 def mine_video(video: Path, truth: Labels, preset: Preset, every_frames: int) -> CropSet:
-    """On every n-th labelled frame, take each labelled object and one other moving thing."""
+    """On every n-th labelled frame, take each labelled object and a few other moving things."""
     proposer = Proposer(preset)
     rows_of, labelled = truth.boxes.rows_by_frame(), set(truth.labelled_frames[::every_frames].tolist())
     ignored_frames = set(truth.ignored.frames.tolist())
+    random = np.random.default_rng(0)
     times_taken: Counter[int] = Counter()
     crops, labels, frames = [np.empty((0, 3, CROP_PX, CROP_PX), np.uint8)], [], []
     with VideoReader(video) as reader:
@@ -54,9 +56,13 @@ def mine_video(video: Path, truth: Labels, preset: Preset, every_frames: int) ->
             seen = np.flatnonzero(links.hits >= preset.verdicts.min_hits).tolist()
             chosen = [row for row in seen if names[row] not in (BACKGROUND, UNCLEAR)]
             if clutter := [row for row in seen if names[row] == BACKGROUND]:
-                # The least-taken track, so that one restless branch does not fill the set.
-                chosen.append(min(clutter, key=lambda row: times_taken[links.ids[row]]))
-                times_taken[links.ids[chosen[-1]]] += 1
+                # Large things are rare among specks, and one restless branch must not fill the set.
+                sizes = (links.boxes[clutter, 2:] - links.boxes[clutter, :2]).max(axis=1)
+                weights = np.sqrt(sizes) / [1 + times_taken[track] for track in links.ids[clutter].tolist()]
+                count = min(1 + len(chosen) // OBJECTS_PER_CLUTTER, len(clutter))
+                taken = random.choice(clutter, count, replace=False, p=weights / weights.sum()).tolist()
+                times_taken.update(links.ids[taken].tolist())
+                chosen += taken
             if chosen:
                 crops.append(proposer.crops(proposals, np.array(chosen)))
                 labels += [names[row] for row in chosen]

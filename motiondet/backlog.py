@@ -28,8 +28,18 @@ class _Waiting:
     shape: tuple[int, ...]
     flags: tuple[bool, bool, bool]  # blind, capped, camera moved
     view: np.ndarray  # add it to a box in the scene for the box in this frame
-    sightings: dict[int, Sighting]  # by track
-    scores: dict[int, list[float]] | None = field(default=None)  # by track, once they are fixed
+    tracks: list[int]
+    boxes: np.ndarray
+    verdicts: list[Verdict]  # until the scores are fixed; then only the likely tracks go on, as sightings
+    sightings: dict[int, Sighting] = field(default_factory=dict)  # by track
+    scores: dict[int, list[float]] = field(default_factory=dict)  # by track, once they are fixed
+
+    def fix_scores(self, lowest: float) -> None:
+        for row, verdict in enumerate(self.verdicts):
+            if verdict.scores and max(verdict.scores) >= lowest:
+                self.sightings[self.tracks[row]] = Sighting(self.boxes[row].tolist(), verdict)
+        self.scores = {track: sighting.verdict.scores for track, sighting in self.sightings.items()}
+        self.verdicts = []
 
 
 class Backlog:
@@ -46,32 +56,41 @@ class Backlog:
         if motion.rebased is not None:
             self._rebased = self._rebased + np.tile(motion.rebased, 2)
         view = self._rebased + np.concatenate([motion.offset, motion.offset])
-        sightings = dict(
-            zip(links.ids.tolist(), map(Sighting, proposals.boxes.tolist(), verdicts), strict=True)
-        )
         flags = (motion.blind, motion.capped or postponed, motion.camera_moved)
-        self._frames.append(_Waiting(frame.index, frame.time, frame.luma.shape, flags, view, sightings))
+        self._frames.append(
+            _Waiting(
+                frame.index,
+                frame.time,
+                frame.luma.shape,
+                flags,
+                view,
+                links.ids.tolist(),
+                proposals.boxes,
+                verdicts,
+            )
+        )
         self._unscored += 1
         for row in np.flatnonzero(links.gaps).tolist():
             if verdicts[row].scores and max(verdicts[row].scores) >= self._lowest:
-                self._bridge(int(links.ids[row]), int(links.gaps[row]))
+                self._bridge(int(links.ids[row]), verdicts[row], int(links.gaps[row]))
 
-    def _bridge(self, track: int, gap: int) -> None:
+    def _bridge(self, track: int, verdict: Verdict, gap: int) -> None:
         """Fill the frames that a track has just missed, along a straight line."""
         span = list(islice(reversed(self._frames), gap + 2))
-        if len(span) == gap + 2 and track in span[-1].sightings:
-            newest, oldest = (np.array(end.sightings[track].box) - end.view for end in (span[0], span[-1]))
+        if len(span) == gap + 2 and track in span[-1].tracks:
+            newest, oldest = (end.boxes[end.tracks.index(track)] - end.view for end in (span[0], span[-1]))
             for step, waiting in enumerate(span[1:-1], start=1):
                 box = newest + (oldest - newest) * step / (gap + 1) + waiting.view
-                waiting.sightings[track] = Sighting(
-                    box.tolist(), span[0].sightings[track].verdict, inferred=True
-                )
+                waiting.sightings[track] = Sighting(box.tolist(), verdict, inferred=True)
 
     def stood_at(self, track: int, verdict: Verdict, box: np.ndarray) -> None:
         """The track's object was in `box`, of the newest frame, from the model's start until the track began."""
-        place, scene = box - self._frames[-1].view, []
+        place = box - self._frames[-1].view
+        scene: list[_Waiting] = []
         for waiting in reversed(self._frames):
-            scene = [] if track in waiting.sightings else [*scene, waiting]
+            scene.append(waiting)
+            if track in waiting.tracks:
+                scene.clear()
             if waiting.flags[0]:
                 break
         for waiting in scene:
@@ -80,13 +99,7 @@ class Backlog:
     def release(self, verdict_frames: int, hold_frames: int) -> list[FrameResult]:
         """Fix the scores of all but the last `verdict_frames`, and report all but the last `hold_frames`."""
         for age in range(self._unscored, verdict_frames, -1):
-            waiting = self._frames[-age]
-            waiting.sightings = {
-                track: sighting
-                for track, sighting in waiting.sightings.items()
-                if sighting.verdict.scores and max(sighting.verdict.scores) >= self._lowest
-            }
-            waiting.scores = {track: sighting.verdict.scores for track, sighting in waiting.sightings.items()}
+            self._frames[-age].fix_scores(self._lowest)
         self._unscored = min(self._unscored, verdict_frames)
         return [
             self._report(self._frames.popleft())
@@ -94,9 +107,9 @@ class Backlog:
         ]
 
     def _report(self, waiting: _Waiting) -> FrameResult:
-        fixed = waiting.scores or {}
         scores = {
-            track: fixed.get(track, sighting.verdict.scores) for track, sighting in waiting.sightings.items()
+            track: waiting.scores.get(track, sighting.verdict.scores)
+            for track, sighting in waiting.sightings.items()
         }
         seen = [
             s.box

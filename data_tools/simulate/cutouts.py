@@ -11,8 +11,8 @@ from data_tools.simulate.looks import Look
 from data_tools.simulate.sprites import Pose, Sprite
 from motiondet.detections import DRONE, Detection
 from motiondet.labels.video_labels import Labels
-from motiondet.motion.background import UNIT
 from motiondet.motion.front_end import Planes
+from motiondet.motion.levels import UNIT
 from motiondet.presets import DEFAULT
 from motiondet.proposer import Proposer
 from motiondet.video.reader import VideoReader

@@ -3,7 +3,7 @@
 import numpy as np
 
 from motiondet.jit import kernel
-from motiondet.motion.background import UNIT
+from motiondet.motion.levels import UNIT
 
 CROP_PX = 32
 MOTION_RECIPE, RGB_RECIPE = "motion", "rgb"

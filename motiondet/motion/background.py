@@ -6,9 +6,9 @@ import numpy as np
 
 from motiondet.jit import kernel
 from motiondet.motion.exposure import measure_exposure, sample_points
+from motiondet.motion.levels import UNIT
+from motiondet.motion.patches import set_aside, take_in, unlearn
 
-# The model counts in 1/128 of a gray level, so that every difference fits in 16 bits and vectorizes.
-UNIT = 128
 MAX_TOLERANCE = 100 * UNIT
 MIN_EXPOSURE_SHIFT = 1.0  # gray levels; the mean follows less than this by itself
 NO_BOXES = np.empty((0, 4))
@@ -62,7 +62,8 @@ class AdaptiveBackground:
         self.contrast_levels = min(max(settings.min_contrast_levels, noise_levels), 255)
         hurry_tolerance = hurry or self._age < settings.warm_up_frames
         self._age += 1
-        before = _set_aside(held, scenery, gray, self.mean, self.tolerance)
+        take_in(scenery, gray, self.mean)
+        before = set_aside(held, self.mean, self.tolerance)
         _subtract(
             gray.reshape(-1),
             earlier.reshape(-1),
@@ -74,7 +75,7 @@ class AdaptiveBackground:
             _fixed(settings.tolerance_rise_levels_per_frame * (4 if hurry_tolerance else 1)),
             _fixed(settings.tolerance_fall_levels_per_frame),
         )
-        _unlearn(held, before, gray, self.mean, self.tolerance, _fixed(self.contrast_levels / 2))
+        unlearn(held, before, gray, self.mean, self.tolerance, _fixed(self.contrast_levels / 2))
         return self._mask
 
 
@@ -86,56 +87,6 @@ def _fixed(levels: float) -> np.int16:
 def _shift_levels(mean: np.ndarray, shifts: np.ndarray) -> None:
     for i in range(mean.size):
         mean[i] = min(max(mean[i] + shifts[np.uint16(mean[i] + UNIT // 2) >> 7], 0), 255 * UNIT)
-
-
-@kernel
-def _window(box: np.ndarray, shape: tuple[int, ...]) -> tuple[slice, slice]:
-    """The rows and columns of a box, as far as they are in the picture."""
-    return slice(max(int(box[1]), 0), max(min(int(box[3]), shape[0]), 0)), slice(
-        max(int(box[0]), 0), max(min(int(box[2]), shape[1]), 0)
-    )
-
-
-@kernel
-def _set_aside(
-    held: np.ndarray, scenery: np.ndarray, gray: np.ndarray, mean: np.ndarray, tolerance: np.ndarray
-) -> np.ndarray:
-    """Take in the scenery, and return the mean and tolerance of each held pixel, box after box."""
-    for box in scenery:
-        part = _window(box, gray.shape)
-        mean[part] = gray[part].astype(np.int16) * UNIT
-    count = 0
-    for box in held:
-        count += gray[_window(box, gray.shape)].size
-    before, count = np.empty((count, 2), np.int16), 0
-    for box in held:
-        rows, columns = _window(box, gray.shape)
-        for y in range(rows.start, rows.stop):
-            for x in range(columns.start, columns.stop):
-                before[count, 0], before[count, 1] = mean[y, x], tolerance[y, x]
-                count += 1
-    return before
-
-
-@kernel
-def _unlearn(
-    held: np.ndarray,
-    before: np.ndarray,
-    gray: np.ndarray,
-    mean: np.ndarray,
-    tolerance: np.ndarray,
-    faint: np.int16,
-) -> None:
-    """Only pixels that look like the background go on learning, so that clouds can pass behind."""
-    count = 0
-    for box in held:
-        rows, columns = _window(box, gray.shape)
-        for y in range(rows.start, rows.stop):
-            for x in range(columns.start, columns.stop):
-                if abs(gray[y, x] * UNIT - before[count, 0]) > faint:
-                    mean[y, x] = before[count, 0]
-                tolerance[y, x] = min(tolerance[y, x], before[count, 1])
-                count += 1
 
 
 @kernel

@@ -30,9 +30,6 @@ class BitMask:
         """As a uint8 array of 0 and 1."""
         return np.unpackbits(self.words.view(np.uint8), axis=1, count=self.width, bitorder="little")
 
-    def count(self) -> int:
-        return int(np.bitwise_count(self.words).sum())
-
     def __or__(self, other: "BitMask") -> "BitMask":
         return BitMask(self.words | other.words, self.width)
 
@@ -41,14 +38,13 @@ class BitMask:
 
     def dilated(self, *, left: int = 0, right: int = 0, up: int = 0, down: int = 0) -> "BitMask":
         """Grow every set pixel by this many pixels in each direction, up to 63."""
-        if not all(0 <= reach < 64 for reach in (left, right, up, down)):
+        if not 0 <= min(left, right, up, down) <= max(left, right, up, down) < 64:
             raise ValueError(f"a dilation reaches 0 to 63 pixels, not {(left, right, up, down)}")
         return self._clipped(_dilate(self.words, left, right, up, down))
 
     def opened(self) -> "BitMask":
         """Keep the pixels that are part of a full 3x3 square."""
-        square = {"left": 1, "right": 1, "up": 1, "down": 1}
-        return (~(~self).dilated(**square)).dilated(**square)
+        return self._clipped(_dilate(_solid(self.words), 1, 1, 1, 1))
 
     def despeckled(self) -> "BitMask":
         """Keep the pixels with at least two of their eight neighbors set.
@@ -64,11 +60,38 @@ class BitMask:
 
 
 @kernel
+def is_any_set(words: np.ndarray, y: int) -> bool:
+    """Without a branch, so that an empty row is passed in a few vector steps."""
+    combined = ZERO
+    for column in range(words.shape[1]):
+        combined |= words[y, column]
+    return combined != 0
+
+
+@kernel
+def _solid(words: np.ndarray) -> np.ndarray:
+    """The pixels whose whole 3x3 block is set."""
+    height, columns = words.shape
+    solid = np.zeros((height, columns), np.uint64)
+    for y in range(1, height - 1):
+        before, here = ZERO, words[y - 1, 0] & words[y, 0] & words[y + 1, 0]
+        for column in range(columns):
+            after = ZERO
+            if column + 1 < columns:
+                after = words[y - 1, column + 1] & words[y, column + 1] & words[y + 1, column + 1]
+            solid[y, column] = (
+                here & (here << ONE | before >> np.uint64(63)) & (here >> ONE | after << np.uint64(63))
+            )
+            before, here = here, after
+    return solid
+
+
+@kernel
 def _dilate(words: np.ndarray, left: int, right: int, up: int, down: int) -> np.ndarray:
     height, columns = words.shape
     grown = np.zeros((height, columns), np.uint64)
     for y in range(height):
-        for column in range(columns):
+        for column in range(columns if is_any_set(words, y) else 0):
             word = words[y, column]
             if word == 0:  # nearly all are
                 continue
@@ -93,7 +116,7 @@ def _despeckle(words: np.ndarray) -> np.ndarray:
     height, columns = words.shape
     kept = np.zeros((height, columns), np.uint64)
     for y in range(height):
-        for column in range(columns):
+        for column in range(columns if is_any_set(words, y) else 0):
             if words[y, column] == 0:
                 continue
             # A saturating counter for each bit, over the 3x3 block with the pixel itself in it.

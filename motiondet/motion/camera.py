@@ -3,7 +3,7 @@
 import numpy as np
 
 from motiondet.jit import kernel
-from motiondet.motion.background import UNIT
+from motiondet.motion.levels import UNIT
 
 PATCH_PX = 16
 CELLS, TRIES = 6, 4  # along each side: cells that may each have one landmark, and places tried in a cell

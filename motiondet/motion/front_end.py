@@ -23,7 +23,7 @@ class Planes(NamedTuple):
     """They last until the next frame."""
 
     gray: np.ndarray
-    background: np.ndarray  # in `background.UNIT`s of a gray level
+    background: np.ndarray  # in `levels.UNIT`s of a gray level
     mask: np.ndarray
     earlier: np.ndarray
 

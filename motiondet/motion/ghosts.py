@@ -3,12 +3,12 @@
 import numpy as np
 
 from motiondet.jit import kernel
-from motiondet.motion.background import UNIT
+from motiondet.motion.levels import UNIT
 
 REAL, GHOST, FIRST_GHOST = range(3)  # the last is of something that was in the first picture
 MARGIN_PX = 2  # around a box, where an object's blur still tints the background
 GHOST_EDGE_RATIO = 2.0
-MAX_ROWS = 16  # of one box that are examined, so that a large region costs little more than a small one
+MAX_ROWS = 12  # of one box that are examined, so that a large region costs little more than a small one
 
 
 @kernel

@@ -28,9 +28,12 @@ class GrayHistory:
 
     def restore_newest(self) -> None:
         """Make `now` the frame as it came."""
-        np.copyto(self.now, self._frame.luma)
+        luma = self._frame.luma
+        if not (self._frame.limited_range and luma.flags.c_contiguous):
+            luma = self.spare if self._frame.limited_range else self.now
+            np.copyto(luma, self._frame.luma)
         if self._frame.limited_range:
-            _stretch_range(self.now.reshape(-1))
+            _stretch_range(luma.reshape(-1), self.now.reshape(-1))
 
     def take_spare(self) -> None:
         """Make `now` what has been written to `spare`."""
@@ -53,7 +56,7 @@ class GrayHistory:
 
 
 @kernel
-def _stretch_range(levels: np.ndarray) -> None:
+def _stretch_range(levels: np.ndarray, stretched: np.ndarray) -> None:
     for i in range(levels.size):
         above_black = np.uint16(min(max(levels[i], np.uint8(16)), np.uint8(235)) - 16)
-        levels[i] = np.uint16(above_black * 149 + 64) >> 7  # 149 / 128 = 255 / 219
+        stretched[i] = np.uint16(above_black * 149 + 64) >> 7  # 149 / 128 = 255 / 219

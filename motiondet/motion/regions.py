@@ -4,7 +4,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from motiondet.jit import kernel
-from motiondet.motion.bitmask import ONE, ZERO, BitMask
+from motiondet.motion.bitmask import ONE, ZERO, BitMask, is_any_set
 
 MIN_FIELD_PX, MAX_SPECK_PX = (
     40,
@@ -71,7 +71,8 @@ def _runs(words: np.ndarray) -> np.ndarray:
     for y in range(height):
         if count + 32 * columns > len(runs):  # room for a row of alternating pixels
             runs = np.concatenate((runs, runs))
-        count = _append_row_runs(words[y], y, runs, count)
+        if is_any_set(words, y):
+            count = _append_row_runs(words[y], y, runs, count)
     return runs[:count]
 
 

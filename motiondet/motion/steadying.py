@@ -3,9 +3,10 @@
 import numpy as np
 
 from motiondet.jit import kernel
-from motiondet.motion.background import UNIT, AdaptiveBackground
+from motiondet.motion.background import AdaptiveBackground
 from motiondet.motion.camera import CameraMotion
 from motiondet.motion.history import LAG_FRAMES, GrayHistory
+from motiondet.motion.levels import UNIT
 
 SLACK_PX = 0.15  # left uncorrected: the background then drifts to a whole offset, which needs no blending
 MAX_OFFSET_PX, MAX_USUAL_OFFSET_PX = 16, 2.5  # beyond either, the background moves to the picture

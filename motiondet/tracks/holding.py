@@ -3,8 +3,8 @@
 import numpy as np
 
 from motiondet.jit import kernel
-from motiondet.motion.background import UNIT
 from motiondet.motion.front_end import Planes
+from motiondet.motion.levels import UNIT
 from motiondet.tracks.linking import (
     SAMPLES,
     center_of,
@@ -189,11 +189,12 @@ def _gather(
     box: np.ndarray,
 ) -> bool:
     """Join the track's largest piece with those close to it, and take them all."""
-    pieces = [
-        region
-        for region in range(len(boxes))
-        if region == own or _is_piece(tracks, row, boxes[region], owners[region], planes)
-    ]
+    (x, y), reach = predicted(tracks[row]), 2 * size_of(tracks[row]) + 2
+    pieces = []
+    for region in range(len(boxes)):
+        near = abs(boxes[region, 0] - x) <= reach and abs(boxes[region, 1] - y) <= reach  # saves the call
+        if region == own or (near and _is_piece(tracks, row, boxes[region], owners[region], planes)):
+            pieces.append(region)
     if not pieces:
         return False
     areas = np.array(

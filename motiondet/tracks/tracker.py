@@ -12,6 +12,7 @@ from motiondet.tracks.holding import hold, remember
 from motiondet.tracks.linking import TRACK, TrackSettings, advance, match, predicted, size_of, speed_of
 
 HOLD_MARGIN_PX = 3
+MAX_UNPROVEN_PX = 400  # anything larger is held only on the classifier's word
 
 
 class Links(NamedTuple):
@@ -96,7 +97,11 @@ def _choose_held(tracks: np.ndarray, wanted: np.ndarray, unwanted: np.ndarray, m
         track = tracks[row]
         if track["id"] in wanted:
             ranks[row] = -track["hits"] - 2**40
-        elif (track["travelled"] or track["dormant"]) and track["id"] not in unwanted:
+        elif (
+            (track["travelled"] or track["dormant"])
+            and track["id"] not in unwanted
+            and size_of(track) <= MAX_UNPROVEN_PX
+        ):
             ranks[row] = -track["hits"]
     for place, row in enumerate(np.argsort(ranks, kind="mergesort")):
         tracks[row]["held"] = place < most and ranks[row] < 0

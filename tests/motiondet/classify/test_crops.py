@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from motiondet.classify.crops import motion_crops, rgb_crops
-from motiondet.motion.background import UNIT
+from motiondet.motion.levels import UNIT
 
 IMAGE = np.random.default_rng(0).integers(0, 256, (200, 300, 3), np.uint8)
 
