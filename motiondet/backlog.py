@@ -1,4 +1,4 @@
-"""Frames that wait to be reported, so that what is learnt later can reach back to them. It holds no picture."""
+"""Frames that wait to be reported, without their pictures, so that what is learnt later reaches back."""
 
 from collections import deque
 from dataclasses import dataclass, field
@@ -19,6 +19,7 @@ class Sighting(NamedTuple):
     box: Box
     verdict: Verdict
     inferred: bool = False  # from later frames
+    before_its_track: bool = False  # so its score cannot be fixed yet
 
 
 @dataclass
@@ -38,7 +39,9 @@ class _Waiting:
         for row, verdict in enumerate(self.verdicts):
             if verdict.scores and max(verdict.scores) >= lowest:
                 self.sightings[self.tracks[row]] = Sighting(self.boxes[row].tolist(), verdict)
-        self.scores = {track: sighting.verdict.scores for track, sighting in self.sightings.items()}
+        self.scores = {
+            track: seen.verdict.scores for track, seen in self.sightings.items() if not seen.before_its_track
+        }
         self.verdicts = []
 
 
@@ -84,7 +87,7 @@ class Backlog:
                 waiting.sightings[track] = Sighting(box.tolist(), verdict, inferred=True)
 
     def stood_at(self, track: int, verdict: Verdict, box: np.ndarray) -> None:
-        """The track's object was in `box`, of the newest frame, from the model's start until the track began."""
+        """The track's object was in `box`, of the newest frame, from the model's start to its own."""
         place = box - self._frames[-1].view
         scene: list[_Waiting] = []
         for waiting in reversed(self._frames):
@@ -94,7 +97,9 @@ class Backlog:
             if waiting.flags[0]:
                 break
         for waiting in scene:
-            waiting.sightings[track] = Sighting((place + waiting.view).tolist(), verdict, inferred=True)
+            waiting.sightings[track] = Sighting(
+                (place + waiting.view).tolist(), verdict, inferred=True, before_its_track=True
+            )
 
     def release(self, verdict_frames: int, hold_frames: int) -> list[FrameResult]:
         """Fix the scores of all but the last `verdict_frames`, and report all but the last `hold_frames`."""

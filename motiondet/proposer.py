@@ -21,8 +21,7 @@ class Proposals(NamedTuple):
     @property
     def boxes(self) -> np.ndarray:
         """The tracks' boxes in the frame's own pixels."""
-        across, down = self.motion.offset.tolist()
-        return self.links.boxes + (across, down, across, down) if across or down else self.links.boxes
+        return self.links.boxes + np.concatenate([self.motion.offset] * 2)
 
 
 class Proposer:

@@ -87,7 +87,7 @@ def fixed_wing_drone(random: Generator) -> Mesh:
         sweep, root, tip = between(0.15, 0.32), between(0.28, 0.45), between(0.1, 0.16)
         end = np.array([0.2 - sweep, 0.5, 0])
         half = [
-            wing([(0.2, 0, 0), end], (root, tip), LIMB, 0.14),
+            wing([np.array([0.2, 0, 0]), end], (root, tip), LIMB, 0.14),
             wing([end, end + np.array([-0.05, 0, 0.09])], (tip, 0.07), TRIM),
         ]
         return joined(

@@ -54,7 +54,7 @@ def generated(
         )
         yield np.vstack(
             [still[:top], cv2.remap(still, moved, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)]
-        )  # type: ignore[call-overload]
+        )
 
 
 def _blend(image: np.ndarray, color: np.ndarray | float, cover: np.ndarray) -> None:

@@ -74,7 +74,7 @@ class Sensor:
             )
         if camera.thermal:
             gray = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-            image = cv2.cvtColor(~gray if camera.black_hot else gray, cv2.COLOR_GRAY2BGR)
+            image = cv2.cvtColor(255 - gray if camera.black_hot else gray, cv2.COLOR_GRAY2BGR)
         if self._grain is None:  # each frame takes another part of one field, far quicker than drawing anew
             field = self._random.standard_normal(
                 (height + GRAIN_MARGIN_PX, width + GRAIN_MARGIN_PX, 1), np.float32

@@ -32,7 +32,7 @@ class Sprite(NamedTuple):
     top: int
 
     def padded(self, margin: int) -> "Sprite":
-        pixels = cv2.copyMakeBorder(self.pixels, *[margin] * 4, cv2.BORDER_CONSTANT)
+        pixels = cv2.copyMakeBorder(self.pixels, margin, margin, margin, margin, cv2.BORDER_CONSTANT)
         return Sprite(pixels, self.left - margin, self.top - margin)
 
     def within(self, shape: tuple[int, ...]) -> "Sprite":

@@ -65,8 +65,8 @@ class CameraMotion:
 
 @kernel
 def _slopes(background: np.ndarray, y: int, x: int) -> tuple[float, float]:
-    across = np.float32(background[y, x + 1]) - np.float32(background[y, x - 1])
-    down = np.float32(background[y + 1, x]) - np.float32(background[y - 1, x])
+    across = np.float64(background[y, x + 1]) - np.float64(background[y, x - 1])
+    down = np.float64(background[y + 1, x]) - np.float64(background[y - 1, x])
     return across / (2 * UNIT), down / (2 * UNIT)
 
 

@@ -23,7 +23,7 @@ def find_regions(mask: BitMask, *, join_px: int = 0) -> tuple[np.ndarray, np.nda
 
 
 def find_objects(mask: BitMask, *, join_px: int) -> tuple[np.ndarray, np.ndarray]:
-    """As `find_regions`, but a wide field of specks, such as leaves or rain, gives only the solid things in it."""
+    """As `find_regions`, but a field of specks, such as leaves, gives only the solid things in it."""
     table = _regions_table(mask, join_px)
     fields = (table[:, 4] < MAX_SPECK_PX * table[:, 5]) & (
         (table[:, 2:4] - table[:, :2]).min(axis=1) >= MIN_FIELD_PX
@@ -42,7 +42,7 @@ def find_objects(mask: BitMask, *, join_px: int) -> tuple[np.ndarray, np.ndarray
 
 @kernel
 def _is_first_of_its_place(table: np.ndarray, start: int) -> np.ndarray:
-    """False for each row from `start` that lies within an earlier one, since a field's box may hold other regions."""
+    """False for each row from `start` within an earlier one, as a field's box may hold other regions."""
     first = np.ones(len(table), np.bool_)
     for row in range(start, len(table)):
         left, top, right, bottom = table[row, 0], table[row, 1], table[row, 2], table[row, 3]

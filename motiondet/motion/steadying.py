@@ -42,33 +42,47 @@ class Steadier:
         far = abs(camera.offset).max() > MAX_OFFSET_PX
         if far or abs(self._usual).max() > MAX_USUAL_OFFSET_PX:
             self.rebased = np.rint(camera.offset if far else self._usual)
-            self._rebase(*self.rebased.astype(int).tolist())
+            for plane, gain in self._planes():
+                _move(plane, self.rebased)
+                _fill_in(plane, self.rebased, history.now, gain)
             camera.rebase(self.rebased)
             self._usual = self._usual - self.rebased
         self.offset = camera.offset - (camera.offset - np.rint(camera.offset)).clip(-SLACK_PX, SLACK_PX)
         if self.offset.any():
-            _slide(history.now, self._model.mean, *self.offset, history.spare)
+            _slide(history.now, self._model.mean, self.offset[0], self.offset[1], history.spare)
             history.take_spare()
+            if self.rebased is not None:  # again, now that the picture lies where the planes do
+                for plane, gain in self._planes():
+                    _fill_in(plane, self.rebased, history.now, gain)
 
-    def _rebase(self, across: int, down: int) -> None:
-        """What comes into view is taken from the newest picture."""
-        now, model = self._history.now, self._model
-        for picture in self._history.older:
-            _move(picture, across, down, now, 1)
-        _move(model.mean, across, down, now, UNIT)
-        _move(model.tolerance, across, down, now, 0)
+    def _planes(self) -> list[tuple[np.ndarray, int]]:
+        """All that lies as the background does, each with what a gray level newly in view starts as there."""
+        return [
+            *((picture, 1) for picture in self._history.older),
+            (self._model.mean, UNIT),
+            (self._model.tolerance, 0),
+        ]
 
 
-def _move(plane: np.ndarray, across: int, down: int, filler: np.ndarray, gain: int) -> None:
-    spans = [
-        (max(step, 0), max(side + min(step, 0), 0))
-        for step, side in zip((down, across), plane.shape, strict=True)
-    ]
-    (top, bottom), (left, right) = spans
-    if top < bottom and left < right:
-        plane[top:bottom, left:right] = plane[top - down : bottom - down, left - across : right - across]
+def _kept_after(step: np.ndarray, shape: tuple[int, ...]) -> tuple[int, int, int, int]:
+    """The left, top, right and bottom of what is still known after a move by (x, y)."""
+    size = np.array(shape[::-1])
+    left, top, right, bottom = (
+        np.concatenate([step.clip(0, size), (size + step).clip(0, size)]).astype(int).tolist()
+    )
+    return left, top, right, bottom
+
+
+def _move(plane: np.ndarray, step: np.ndarray) -> None:
+    left, top, right, bottom = _kept_after(step, plane.shape)
+    old_left, old_top, old_right, old_bottom = _kept_after(-step, plane.shape)
+    plane[top:bottom, left:right] = plane[old_top:old_bottom, old_left:old_right]
+
+
+def _fill_in(plane: np.ndarray, step: np.ndarray, gray: np.ndarray, gain: int) -> None:
+    left, top, right, bottom = _kept_after(step, plane.shape)
     for strip in (np.s_[:top], np.s_[bottom:], np.s_[:, :left], np.s_[:, right:]):
-        plane[strip] = filler[strip].astype(plane.dtype) * gain
+        plane[strip] = gray[strip].astype(plane.dtype) * gain
 
 
 @kernel

@@ -54,7 +54,7 @@ class Tracker:
         self._tracks["origin"] += np.tile(pixels, 2)
 
     def outlook(self) -> tuple[np.ndarray, np.ndarray]:
-        """Boxes in which the background must not learn, and those of dormant scenery that it should take in."""
+        """Boxes in which the background must not learn, and those of scenery that it should take in."""
         return _outlook(self._tracks)
 
     def update(self, motion: Motion) -> Links:

@@ -2,13 +2,15 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motiondet.tracking import Tracker, TrackSettings
+from motiondet.motion.front_end import Motion
+from motiondet.tracks.linking import TrackSettings
+from motiondet.tracks.tracker import Tracker
 
 
 def ids_of(frames):
     tracker = Tracker(TrackSettings())
     corners = (np.array(points, float).reshape(-1, 2) for points in frames)
-    return [tracker.update(np.hstack([corner, corner + 6])).ids.tolist() for corner in corners]
+    return [tracker.update(Motion(np.hstack([corner, corner + 6]))).ids.tolist() for corner in corners]
 
 
 def test_a_fast_small_object_keeps_its_id():

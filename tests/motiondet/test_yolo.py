@@ -52,6 +52,12 @@ def test_boxes_come_back_in_source_pixels(model, monkeypatch, openvino, size, sc
         assert row.score == pytest.approx(0.8, abs=0.02)
 
 
+def test_a_box_in_an_ignored_polygon_is_dropped(model):
+    red = np.full((64, 64, 3), (0, 0, 255), np.uint8)
+    polygons = [[[(left, 0), (left + 30, 0), (left + 30, 40), (left, 40)]] for left in (0, 30)]
+    assert [len(motiondet.YoloDetector(model, ignore=ignore).update(red)) for ignore in polygons] == [1, 0]
+
+
 def test_overlaps_are_suppressed_across_classes_in_each_layout():
     columns = np.array(
         [[10, 10, 8, 8, 0.9, 0], [11, 10, 8, 8, 0, 0.8], [50, 10, 8, 8, 0.1, 0.3], [90, 9, 8, 8, 0.1, 0]]

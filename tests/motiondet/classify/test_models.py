@@ -36,7 +36,7 @@ def test_torch_and_onnx_agree(scene, device):
     with VideoReader(scene) as reader:
         for frame in reader:
             proposals = proposer.update(frame)
-            crops.append(proposer.crops(proposals, np.arange(len(proposals.motion.boxes))))
+            crops.append(proposer.crops(proposals, np.arange(len(proposals.boxes))))
     model, batch = load_model(SHIPPED_MODEL), np.concatenate(crops)
     expected = OnnxClassifier(model)(batch)
     assert len(set(expected.argmax(axis=1))) > 1

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from motiondet.classify.model_file import SHIPPED_MODEL, load_model
 from motiondet.frame import Frame
+from motiondet.ignore import Ignored
 from motiondet.pipeline import Pipeline
 from motiondet.presets import DEFAULT
 from tests.scenes import as_bytes, sky, with_square
@@ -11,25 +11,26 @@ from tests.scenes import as_bytes, sky, with_square
 DRONE, BIRD = [1, 0, 0], [0, 1, 0]
 
 
-def labels_of(answer_of_look, *, hold_frames):
+def labels_of(answer_of_look, *, wait):
     looks = iter(range(1000))
     pipeline = Pipeline(
         DEFAULT,
-        load_model(SHIPPED_MODEL),
+        ("drone", "bird", "background"),
         lambda crops: np.array([answer_of_look(next(looks)) for _ in crops]),
         threshold=0.5,
+        ignored=Ignored(None),
     )
     results = []
     for n, image in enumerate(with_square(sky(60), [None] + [(10 + 2 * n, 50) for n in range(59)])):
         pipeline.push(Frame.from_image(as_bytes(image), n, n / 25))
-        results += pipeline.settle(hold_frames)
+        results += pipeline.settle(wait=wait)
     return ["".join(result.detections.labels) for result in results + pipeline.settle()]
 
 
 def test_a_few_wrong_looks_do_not_change_a_tracks_class():
-    labels = labels_of(lambda look: BIRD if look % 5 == 0 else DRONE, hold_frames=60)
+    labels = labels_of(lambda look: BIRD if look % 5 == 0 else DRONE, wait=True)
     assert labels == [""] + ["drone"] * 59
 
 
 def test_without_delay_a_track_is_reported_once_it_has_earned_it():
-    assert labels_of(lambda look: DRONE, hold_frames=0) == [""] * 6 + ["drone"] * 54
+    assert labels_of(lambda look: DRONE, wait=False) == [""] * 6 + ["drone"] * 54

@@ -10,7 +10,7 @@ from skimage.measure import label, regionprops
 
 from motiondet.motion.bitmask import BitMask
 from motiondet.motion.paper import PaperMotionSettings, paper_regions
-from motiondet.motion.regions import find_regions
+from motiondet.motion.regions import find_objects, find_regions
 from motiondet.motion.two_points import TwoPoints
 
 
@@ -43,6 +43,17 @@ def test_dilation_is_opencvs(mask, left, right, up, down):
 def test_despeckling_keeps_pixels_with_two_neighbors(mask):
     block_sums = ndimage.convolve(mask, np.ones((3, 3), np.uint8), mode="constant")
     assert np.array_equal(BitMask.pack(mask).despeckled().unpack(), mask & (block_sums >= 3))
+
+
+@given(masks())
+def test_opening_is_scipys(mask):
+    assert np.array_equal(BitMask.pack(mask).opened().unpack(), ndimage.binary_opening(mask, np.ones((3, 3))))
+
+
+def test_a_field_of_specks_gives_only_the_solid_thing_in_it():
+    mask = np.indices((200, 300)).sum(axis=0) % 2
+    mask[50:60, 100:130] = 1
+    assert find_objects(BitMask.pack(mask), join_px=3)[0].tolist() == [[100, 50, 130, 60]]
 
 
 @given(masks(), st.integers(0, 4))
