@@ -29,8 +29,8 @@ RECIPES = {
     "default": TrainingRecipe(
         architectures.SLIM,
         epochs=40,
-        batch=256,
-        optimizer=lambda weights: torch.optim.AdamW(weights, lr=4e-3, weight_decay=0.05),
+        batch=128,  # larger ones leave a CPU's cache
+        optimizer=lambda weights: torch.optim.AdamW(weights, lr=3e-3, weight_decay=0.05),
         rate_factor=_warm_then_cosine,
         augment=augment_motion,
         label_smoothing=0.01,  # some birds are unlabelled

@@ -15,7 +15,7 @@ from data_tools.simulate.cutouts import Cutout, look_of_cutout
 from data_tools.simulate.flights import CROSSING, HOVERING, WANDERING, log_uniform
 from data_tools.simulate.looks import KINDS, look_of, random_paint
 from data_tools.simulate.scene import Actor, Scene
-from motiondet.detections import DRONE, Detection
+from motiondet.detections import DRONE
 from motiondet.labels.video_labels import Labels, Size
 from motiondet.video.reader import VideoReader
 
@@ -44,19 +44,19 @@ class Wishes:
     cutouts: Sequence[Cutout] = ()
 
 
-def random_scene(wishes: Wishes, random: Generator) -> tuple[Scene, list[Detection]]:
-    """A scene, and the labelled objects that its footage already holds."""
+def random_scene(wishes: Wishes, random: Generator) -> tuple[Scene, Labels | None]:
+    """A scene, and the labels of its footage, if that has any."""
     thermal = random.random() < THERMAL_SHARE if wishes.thermal is None else wishes.thermal
     kind = wishes.backdrop or str(random.choice(BACKDROPS, p=BACKDROP_SHARES))
-    real_rows: list[Detection] = []
+    real: Labels | None = None
     if wishes.footage:
         video = list(wishes.footage)[random.integers(len(wishes.footage))]
-        backdrop, first, frame_rate, real_rows = _footage(video, wishes.footage[video], wishes.frames, random)
+        backdrop, first, frame_rate, real = _footage(video, wishes.footage[video], wishes.frames, random)
         size, indoors = (first.shape[1], first.shape[0]), wishes.backdrop == HALL
         thermal = bool(np.ptp(first[::8, ::8], axis=2).mean() < 3) if wishes.thermal is None else thermal
         camera = _camera(wishes, random, thermal)
         # The footage has been through a camera already, and its own labels must stay in place.
-        shake_px = 0 if real_rows else camera.shake_px
+        shake_px = 0 if real and (real.boxes.frames < wishes.frames).any() else camera.shake_px
         camera = replace(
             camera, frame_rate=frame_rate, noise_levels=camera.noise_levels / 2, shake_px=shake_px
         )
@@ -72,7 +72,7 @@ def random_scene(wishes: Wishes, random: Generator) -> tuple[Scene, list[Detecti
         for shares in [DRONE_KINDS] * wishes.drones + [OTHER_KINDS] * wishes.others
     ]
     actors.sort(key=lambda actor: actor.poses[0].span_px)
-    return Scene(wishes.frames, backdrop, actors, camera, int(random.integers(2**32))), real_rows
+    return Scene(wishes.frames, backdrop, actors, camera, int(random.integers(2**32))), real
 
 
 def _camera(wishes: Wishes, random: Generator, thermal: bool) -> Camera:
@@ -86,7 +86,7 @@ def _camera(wishes: Wishes, random: Generator, thermal: bool) -> Camera:
 
 def _footage(
     video: Path, labels: Labels | None, frames: int, random: Generator
-) -> tuple[Iterator[np.ndarray], np.ndarray, float, list[Detection]]:
+) -> tuple[Iterator[np.ndarray], np.ndarray, float, Labels | None]:
     """Pictures from a random start, a sample of them, their rate, and their labels."""
     with VideoReader(video) as reader:
         first, rate, stated = next(iter(reader)).bgr(), reader.frame_rate, reader.stated_frames or 0
@@ -99,9 +99,7 @@ def _footage(
                     return
                 yield frame.bgr()
 
-    boxes = labels.shifted(-start).boxes if labels else None
-    rows = [row._replace(track=None) for row in boxes[boxes.frames < frames]] if boxes else []
-    return pictures(), first, rate, rows
+    return pictures(), first, rate, labels.shifted(-start).closed_at(frames) if labels else None
 
 
 def _actor(

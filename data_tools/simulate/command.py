@@ -75,9 +75,9 @@ def simulate(
             frames, (width, height), drones, others, span, backdrop, thermal, shake, rain, footage, real
         )
         for clip in with_progress(range(clips), "Rendering", clips):
-            scene, real_rows = random_scene(wishes, np.random.default_rng([seed, clip]))
+            scene, backdrop_labels = random_scene(wishes, np.random.default_rng([seed, clip]))
             counts.update(
-                record(scene, scratch / f"sim{seed}-{clip:04}.mp4", real_rows).boxes.labels.tolist()
+                record(scene, scratch / f"sim{seed}-{clip:04}.mp4", backdrop_labels).boxes.labels.tolist()
             )
     boxes = ", ".join(f"{count:,} {label}" for label, count in counts.most_common()) or "no"
     print(f"{output}: {counted(clips, 'clip')} with {boxes} boxes")

@@ -1,7 +1,6 @@
 """A scene as files: NAME.mp4, and NAME.coco.json with boxes, tracks and masks."""
 
 import json
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,15 +14,19 @@ from motiondet.labels.video_labels import Labels
 from motiondet.video.writer import VideoWriter
 
 
-def record(scene: Scene, video: Path, real_rows: Sequence[Detection] = ()) -> Labels:
-    """`real_rows` label what the backdrop already holds, and have no masks."""
+def record(scene: Scene, video: Path, real: Labels | None = None) -> Labels:
+    """`real` labels the backdrop. Its boxes get no masks, and a frame that it leaves unlabelled stays so."""
     rows: list[Detection] = []
     outlines = []
-    frames = 0
+    frames: list[int] = []
+    known = set(real.labelled_frames.tolist()) if real else range(scene.frames)
     with VideoWriter(video, scene.camera.frame_rate, crf=scene.camera.crf) as writer:
-        for shot in scene.shots():
-            writer.write(shot.image, frames / scene.camera.frame_rate)
+        for frame, shot in enumerate(scene.shots()):
+            writer.write(shot.image, frame / scene.camera.frame_rate)
             height, width = (side + side % 2 for side in shot.image.shape[:2])  # as the writer pads it
+            if frame not in known:
+                continue
+            frames.append(frame)
             rows += shot.rows
             outlines += [
                 {
@@ -32,10 +35,9 @@ def record(scene: Scene, video: Path, real_rows: Sequence[Detection] = ()) -> La
                 }
                 for mask in shot.masks
             ]
-            frames += 1
-    labels = Labels.of_frames(
-        [*rows, *(row for row in real_rows if row.frame < frames)], range(frames), size=(width, height)
-    )
+    if real:
+        rows += [row._replace(track=None) for row in real.boxes[np.isin(real.boxes.frames, frames)]]
+    labels = Labels.of_frames(rows, frames, size=(width, height))
     content = coco_of([Video(video.stem, labels, video)])
     for annotation, outline in zip(content["annotations"], outlines, strict=False):
         annotation.update(outline)

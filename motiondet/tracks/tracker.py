@@ -8,7 +8,8 @@ import numpy as np
 from motiondet.detections import centers
 from motiondet.jit import kernel
 from motiondet.motion.front_end import Motion
-from motiondet.tracks.holding import hold, remember
+from motiondet.tracks.holding import hold
+from motiondet.tracks.likeness import remember
 from motiondet.tracks.linking import TRACK, TrackSettings, advance, match, predicted, size_of, speed_of
 
 HOLD_MARGIN_PX = 3

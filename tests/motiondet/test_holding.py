@@ -108,7 +108,7 @@ def test_a_moving_camera_is_followed_and_recorded(kind):
         seen == [pytest.approx(corner, abs=2)] for seen, corner in zip(found[1:], corners[1:], strict=True)
     ]
     assert len(ids) == 1 and np.mean(exact) >= 0.9
-    assert max(len(proposals.motion.boxes) for proposals in proposals_of(images)[30:]) <= 5
+    assert proposals_of(images)[-1].motion.planes.mask.mean() < 0.01
     assert sum(result.camera_moved for result in results_of(images)) > 30
     assert not any(result.camera_moved for result in results_of([world[:240, :400]] * 20))
 
