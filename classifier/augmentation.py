@@ -14,7 +14,7 @@ MAX_STRETCH = 1.2
 MAX_SHIFT = 0.12  # of half a crop
 CONTRAST_RANGE = (0.35, 1.6)
 MAX_NOISE_LEVELS = 2.5
-SCENERY_SHARE, BLUR_SHARE, ABSORBED_SHARE = 0.3, 0.4, 0.15
+SCENERY_SHARE, BLUR_SHARE, ABSORBED_SHARE = 0.2, 0.3, 0.05
 
 
 def augment_motion(crops: torch.Tensor) -> torch.Tensor:
@@ -55,7 +55,7 @@ def _warp(levels: torch.Tensor) -> torch.Tensor:
 
 def _add_scenery(levels: torch.Tensor) -> torch.Tensor:
     """Lay another crop's background under this one, so that trees do not mean "no drone"."""
-    scenery = levels[:, 1:2].roll(1, 0) * _chance(levels, SCENERY_SHARE) * _uniform(levels, 0.2, 1)
+    scenery = levels[:, 1:2].roll(1, 0) * _chance(levels, SCENERY_SHARE) * _uniform(levels, 0.1, 0.7)
     moved = torch.where(_chance(levels, 0.5) > 0, scenery.flip(3), scenery)  # as behind a fast object
     return levels + torch.cat([scenery, scenery, moved], dim=1)
 
@@ -63,7 +63,7 @@ def _add_scenery(levels: torch.Tensor) -> torch.Tensor:
 def _absorb(levels: torch.Tensor) -> torch.Tensor:
     """Let the background take in part of the object, as it does under a hovering one."""
     now, background, earlier = levels.split(1, dim=1)
-    share = _chance(levels, ABSORBED_SHARE) * _uniform(levels, 0, 0.7)
+    share = _chance(levels, ABSORBED_SHARE) * _uniform(levels, 0, 0.5)
     return torch.cat([now, background.lerp(earlier, share), earlier], dim=1)
 
 

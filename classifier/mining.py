@@ -16,7 +16,9 @@ from motiondet.video.reader import VideoReader
 
 MATCH_PX = 10
 MATCH_DIAGONAL_SHARE = 0.25  # of a true box, where that is more than MATCH_PX
-OBJECTS_PER_CLUTTER = 6
+MAX_OVERSIZE = 1.4
+OBJECTS_PER_CLUTTER = 4
+LASTING_HITS = 60
 UNCLEAR = ""
 
 
@@ -27,10 +29,15 @@ def name_boxes(boxes: np.ndarray, truth: Detections) -> list[str]:
         return names
     sides = truth.boxes[:, 2:] - truth.boxes[:, :2]
     gaps = np.abs(centers(boxes)[:, None] - centers(truth.boxes)[None])
-    reaches = ((boxes[:, 2:] - boxes[:, :2])[:, None] + sides[None]) / 2
+    box_sides = boxes[:, 2:] - boxes[:, :2]
+    reaches = (box_sides[:, None] + sides[None]) / 2
     for row in np.flatnonzero((gaps < reaches).all(axis=2).any(axis=1)):
         names[row] = UNCLEAR
-    distances = center_distances(truth.boxes, boxes)
+    # Clutter that happens to lie near a small or faint object must not take its name.
+    fitting = (gaps <= sides / 2).all(axis=2) & (
+        box_sides[:, None] <= MAX_OVERSIZE * sides + MATCH_PX / 2
+    ).all(axis=2)
+    distances = np.where(fitting.T, center_distances(truth.boxes, boxes), np.inf)
     limits = np.maximum(MATCH_PX, MATCH_DIAGONAL_SHARE * np.linalg.norm(sides, axis=1))
     for label, to_boxes, limit in zip(truth.labels.tolist(), distances, limits, strict=True):
         if to_boxes.min() <= limit:
@@ -56,9 +63,13 @@ def mine_video(video: Path, truth: Labels, preset: Preset, every_frames: int) ->
             seen = np.flatnonzero(links.hits >= preset.verdicts.min_hits).tolist()
             chosen = [row for row in seen if names[row] not in (BACKGROUND, UNCLEAR)]
             if clutter := [row for row in seen if names[row] == BACKGROUND]:
-                # Large things are rare among specks, and one restless branch must not fill the set.
+                # False alarms are large and lasting, as most clutter is not. No one track may fill the set.
                 sizes = (links.boxes[clutter, 2:] - links.boxes[clutter, :2]).max(axis=1)
-                weights = np.sqrt(sizes) / [1 + times_taken[track] for track in links.ids[clutter].tolist()]
+                weights = (
+                    np.sqrt(sizes)
+                    * links.hits[clutter].clip(max=LASTING_HITS)
+                    / [1 + times_taken[track] for track in links.ids[clutter].tolist()]
+                )
                 count = min(1 + len(chosen) // OBJECTS_PER_CLUTTER, len(clutter))
                 taken = random.choice(clutter, count, replace=False, p=weights / weights.sum()).tolist()
                 times_taken.update(links.ids[taken].tolist())

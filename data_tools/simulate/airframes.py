@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from data_tools.simulate.mesh import Material, Mesh, blob, both_sides, circle, disc, joined, tube, wing
 
-BODY, LIMB, ENGINE, TRIM, BLUR = Material
+BODY, LIMB, ENGINE, TRIM, BLUR, LAMP = Material
 UP = np.array([0, 0, 1.0])
 
 
@@ -138,6 +138,11 @@ def airplane(random: Generator) -> Mesh:
     for out in [0.16, 0.3][: int(random.choice([1, 1, 1, 2])) * jet]:
         at = np.array([front - 2 * sweep * out, out, height - 0.025])
         half.append(tube([at + np.array([0.06, 0, 0]), at - np.array([0.04, 0, 0])], 0.026, ENGINE))
+    if random.random() < 0.5:  # on approach, with its wheels down and its light on
+        floor = -radius - between(0.035, 0.06)
+        for wheel in np.array([(-0.03, between(0.08, 0.11), floor), (0.7 * length, 0, floor)]):
+            half += [tube([wheel * (1, 1, 0.3), wheel], 0.006, TRIM), blob(wheel, (0.017,) * 3, TRIM)]
+        half += [blob((0.9 * length, 0, -radius), (between(0.02, 0.05),) * 3, LAMP)] * (random.random() < 0.6)
     fin = wing(
         [(0.18 - length, 0, 0), (0.13 - length - sweep / 2, 0, between(0.14, 0.22))], (0.16, 0.06), TRIM
     )

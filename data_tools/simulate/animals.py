@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from data_tools.simulate.mesh import Material, Mesh, blob, both_sides, joined, wing
 
-BODY, LIMB, ENGINE, TRIM, BLUR = Material
+BODY, LIMB, ENGINE, TRIM, BLUR, _ = Material
 STATIONS = np.linspace(0, 0.5, 7)  # along one wing
 
 

@@ -7,6 +7,7 @@ from data_tools.simulate.sprites import Pose
 
 CROSSING, HOVERING, WANDERING = "crossing", "hovering", "wandering"
 SPEED_RANGE_PX = (0.5, 14.0)  # a frame; Drone-vs-Bird's median is 2.5
+HEAD_ON_SHARE = 0.3  # from the front, wings and engines look most like a multirotor
 FAST_SHARE, FASTEST_PX = 0.06, 65.0
 
 
@@ -48,11 +49,13 @@ def poses(
     frames = len(centers)
     sway = wobble(random, frames, 45, 3)
     if faces_forward:
+        head_on = random.random() < HEAD_ON_SHARE
+        off_course = random.choice([-1, 1]) * (
+            random.normal(np.pi / 2, 0.15) if head_on else random.uniform(0, 1.4)
+        )
         leftward = centers[-1, 0] < centers[0, 0]
         angles = (
-            np.array(
-                [np.pi * leftward + random.uniform(-1.4, 1.4), random.normal(0, 0.15), random.normal(0, 0.3)]
-            )
+            np.array([np.pi * leftward + off_course, random.normal(0, 0.15), random.normal(0, 0.3)])
             + sway * 0.1
         )
     else:

@@ -43,7 +43,9 @@ def random_paint(random: Generator, *, thermal: bool) -> Paint:
         return random.uniform(low, high) * np.exp(random.normal(0, random.choice([0.03, 0.03, 0.3]), 3))
 
     main = color()
-    colors = np.array([main, *(main if random.random() < same else color() for same in (0.7, 0.6, 0.4, 0.5))])
+    colors = np.array(
+        [main, *(main if random.random() < same else color() for same in (0.7, 0.6, 0.4, 0.5, 1))]
+    )
     sun = random.normal(size=3)
     sun[2] = abs(sun[2])
     return Paint(colors, sun / np.linalg.norm(sun) * random.uniform(0, 0.7), random.uniform(0.25, 0.75))

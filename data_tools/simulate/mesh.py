@@ -14,6 +14,7 @@ class Material(IntEnum):
     ENGINE = 2  # hot in thermal video
     TRIM = 3  # legs, cameras, wing tips
     BLUR = 4  # a spinning rotor or a buzzing wing, which can be seen through
+    LAMP = 5  # shines, whatever the paint
 
 
 class Mesh(NamedTuple):

@@ -11,6 +11,7 @@ from motiondet.jit import kernel
 
 MASK_SHARE = 0.25  # of the object's greatest opacity; thinner cover is outside its mask
 SAMPLED_PX = 110  # an object is drawn at about this size, or at twice its own, and then shrunk
+LAMP_LEVEL = 320  # past white, so that it glares
 BLUR = int(Material.BLUR)
 
 
@@ -66,6 +67,7 @@ def draw(mesh: Mesh, pose: Pose, paint: Paint, blur_opacities: np.ndarray) -> Sp
     width, height = int(flat[:, 0].max() - left) + 1, int(flat[:, 1].max() - top) + 1
     samples = int(np.clip(SAMPLED_PX / pose.span_px, 2, 6))
     colors = paint.colors[mesh.materials] * _light(turned, view[2], paint)[:, None]
+    colors[mesh.materials == Material.LAMP] = LAMP_LEVEL
     opacities = np.where(mesh.materials == BLUR, blur_opacities, 1)
     canvas = np.zeros((height * samples, width * samples, 4), np.float32)
     order = np.argsort(mesh.materials == BLUR, kind="stable")

@@ -71,10 +71,9 @@ class Jury:
         settings = self._settings
         old_enough = np.flatnonzero(links.hits >= settings.min_hits).tolist()
         due = [row for row in old_enough if verdicts[row].due_frame <= frame]
-        # Likely targets keep their share in a storm; the rest take turns.
-        due.sort(
-            key=lambda row: (max(verdicts[row].scores, default=0) < LIKELY_SCORE, verdicts[row].due_frame)
-        )
+        if len(due) > settings.max_looks_per_frame:
+            travelled = links.travelled.tolist()
+            due.sort(key=lambda row: (self._urgency(verdicts[row], travelled[row]), verdicts[row].due_frame))
         chosen = due[: settings.max_looks_per_frame]
         for row in chosen:
             verdict = verdicts[row]
@@ -86,6 +85,12 @@ class Jury:
             else:
                 verdict.due_frame = frame + settings.look_every_frames
         return chosen, len(due) > len(chosen)
+
+    def _urgency(self, verdict: Verdict, travelled: bool) -> int:
+        """In a storm, likely targets come first, then newcomers that fly. The rest take turns."""
+        if max(verdict.scores, default=0) >= LIKELY_SCORE:
+            return 0
+        return 1 if travelled and verdict.looks < 2 * self._settings.first_looks else 2
 
     def hear(self, verdict: Verdict, probabilities: list[float]) -> None:
         keep = 1 - 1 / self._settings.memory_looks

@@ -24,6 +24,7 @@ class Links(NamedTuple):
     hits: np.ndarray  # how many boxes the track has had, this one included
     gaps: np.ndarray  # frames that it missed just before this one
     dormant: np.ndarray  # it was in the first picture, and has not moved since
+    travelled: np.ndarray  # it has gone somewhere smoothly
     earlier_centers: np.ndarray  # where it was LAG_FRAMES ago, or where it began
 
 
@@ -77,7 +78,13 @@ class Tracker:
             remember(self._tracks, boxes, motion.planes)
         seen = self._tracks[: len(boxes)]
         return Links(
-            boxes, seen["id"].copy(), seen["hits"], seen["gap"], seen["dormant"], seen["trail"][:, -1]
+            boxes,
+            seen["id"].copy(),
+            seen["hits"],
+            seen["gap"],
+            seen["dormant"],
+            seen["travelled"],
+            seen["trail"][:, -1],
         )
 
     def left_from(self, place: np.ndarray) -> int | None:

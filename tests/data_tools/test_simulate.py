@@ -16,12 +16,18 @@ from motiondet.evaluate.pairing import load_truths
 from motiondet.labels.sources import Reading
 
 SMALL = ("--frames", 6, "--size", "200x150")
-BLACK = Paint(np.zeros((5, 3)), np.zeros(3), 0)
+BLACK = Paint(np.zeros((6, 3)), np.zeros(3), 0)
 
 
 @settings(max_examples=40)
-@given(st.sampled_from(list(KINDS)), st.integers(0, 2**32), st.integers(4, 400), st.integers(0, 300))
+@given(
+    st.sampled_from([kind for kind in KINDS if kind != "airplane"]),
+    st.integers(0, 2**32),
+    st.integers(4, 400),
+    st.integers(0, 300),
+)
 def test_the_mask_is_where_the_object_was_drawn_and_the_box_is_tight(kind, seed, span_px, x):
+    """Black on white, so without the airplane and its lamp."""
     random = np.random.default_rng(seed)
     actor = Actor(
         "thing",
