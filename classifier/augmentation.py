@@ -4,6 +4,7 @@ Each one takes away something that names a site or a camera rather than an objec
 """
 
 import math
+from collections.abc import Callable
 
 import torch
 from torch.nn import functional
@@ -16,14 +17,16 @@ CONTRAST_RANGE = (0.35, 1.6)
 MAX_NOISE_LEVELS = 2.5
 SCENERY_SHARE, BLUR_SHARE, ABSORBED_SHARE = 0.2, 0.3, 0.05
 
+Augmentation = Callable[[torch.Tensor, torch.Tensor], tuple[torch.Tensor, torch.Tensor]]
 
-def augment_motion(crops: torch.Tensor) -> torch.Tensor:
-    """(n, 3, 32, 32) uint8 crops to floats in gray levels."""
+
+def augment_motion(crops: torch.Tensor, fits: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """(n, 3, 32, 32) uint8 crops to floats in gray levels, with their boxes moved along."""
     levels = crops.float()
-    levels = _warp(levels - levels[:, 1:2].mean((2, 3), keepdim=True))
+    levels, fits = _warp(levels - levels[:, 1:2].mean((2, 3), keepdim=True), fits)
     # A drone may be lighter or darker than the sky, and thermal cameras show either.
     levels = levels * _signs(levels) * _log_uniform(levels, *CONTRAST_RANGE)
-    return _add_noise(_blur(_absorb(_add_scenery(levels)))).round() + 128
+    return _add_noise(_blur(_absorb(_add_scenery(levels)))).round() + 128, fits
 
 
 def _uniform(batch: torch.Tensor, low: float, high: float) -> torch.Tensor:
@@ -43,14 +46,19 @@ def _signs(batch: torch.Tensor) -> torch.Tensor:
     return 2 * _chance(batch, 0.5) - 1
 
 
-def _warp(levels: torch.Tensor) -> torch.Tensor:
+def _warp(levels: torch.Tensor, fits: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     tilt = _uniform(levels, -MAX_TILT_RADIANS, MAX_TILT_RADIANS)
     down = 1 / _log_uniform(levels, *ZOOM_RANGE)
     across = down * _signs(levels) * _log_uniform(levels, 1 / MAX_STRETCH, MAX_STRETCH)
     shift_x, shift_y = (_uniform(levels, -MAX_SHIFT, MAX_SHIFT) for _ in range(2))
     rows = [across * tilt.cos(), -across * tilt.sin(), shift_x, down * tilt.sin(), down * tilt.cos(), shift_y]
-    grid = functional.affine_grid(torch.cat(rows, 1).view(-1, 2, 3), list(levels.shape), align_corners=False)
-    return functional.grid_sample(levels, grid, padding_mode="border", align_corners=False)
+    to_source = torch.cat(rows, 1).view(-1, 2, 3)
+    grid = functional.affine_grid(to_source, list(levels.shape), align_corners=False)
+    to_crop = torch.linalg.inv_ex(to_source[:, :, :2]).inverse
+    centers = (to_crop * (fits[:, :2] - to_source[:, :, 2] / 2)[:, None]).sum(dim=2)
+    sides = (to_crop * fits[:, None, 2:]).norm(dim=2)  # of an ellipse, since a box's corners are mostly empty
+    warped = functional.grid_sample(levels, grid, padding_mode="border", align_corners=False)
+    return warped, torch.cat([centers, sides], dim=1)
 
 
 def _add_scenery(levels: torch.Tensor) -> torch.Tensor:

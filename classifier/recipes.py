@@ -1,12 +1,12 @@
 """How each preset's network is trained."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import cos, pi
 
 import torch
 
-from classifier.augmentation import augment_motion
+from classifier.augmentation import Augmentation, augment_motion
 from motiondet.classify import architectures
 
 
@@ -15,10 +15,15 @@ class TrainingRecipe:
     architecture: architectures.Architecture
     epochs: int
     batch: int
-    optimizer: Callable[[Iterable[torch.nn.Parameter]], torch.optim.Optimizer]
+    optimizer: Callable[[Iterable[torch.nn.Parameter], float], torch.optim.Optimizer]
+    rate: float
     rate_factor: Callable[[float, int], float]  # of the epochs done and the epochs in all
-    augment: Callable[[torch.Tensor], torch.Tensor]
+    augment: Augmentation
     label_smoothing: float = 0.0
+    easy_share: float = 1.0  # of the crops that were easy when last seen, so many are in an epoch
+
+    def for_fine_tuning(self) -> "TrainingRecipe":
+        return replace(self, epochs=20, rate=self.rate / 10, rate_factor=_warm_then_cosine, easy_share=1)
 
 
 def _warm_then_cosine(done: float, epochs: int) -> float:
@@ -28,19 +33,22 @@ def _warm_then_cosine(done: float, epochs: int) -> float:
 RECIPES = {
     "default": TrainingRecipe(
         architectures.SLIM,
-        epochs=40,
+        epochs=24,
         batch=128,  # larger ones leave a CPU's cache
-        optimizer=lambda weights: torch.optim.AdamW(weights, lr=3e-3, weight_decay=0.05),
+        optimizer=lambda weights, rate: torch.optim.AdamW(weights, rate, weight_decay=0.05, fused=True),
+        rate=3e-3,
         rate_factor=_warm_then_cosine,
         augment=augment_motion,
         label_smoothing=0.01,  # some birds are unlabelled
+        easy_share=0.3,
     ),
     "paper": TrainingRecipe(
         architectures.PAPER,
         epochs=150,
         batch=88,
-        optimizer=lambda weights: torch.optim.SGD(weights, lr=0.05, momentum=0.9, weight_decay=0.001),
+        optimizer=lambda weights, rate: torch.optim.SGD(weights, rate, momentum=0.9, weight_decay=0.001),
+        rate=0.05,
         rate_factor=lambda done, _: 0.1 ** (done // 50),
-        augment=lambda crops: crops,
+        augment=lambda crops, fits: (crops, fits),
     ),
 }

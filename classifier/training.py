@@ -2,76 +2,151 @@
 
 import hashlib
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch.nn import functional
 
-from classifier.crop_set import CLASSES, CropSet
+from classifier.classes import Classes
+from classifier.crop_set import CropSet, joined
+from classifier.losses import box_loss, class_targets
 from classifier.recipes import TrainingRecipe
-from motiondet.classify.network import MobileNetV2
+from motiondet.classify.model_file import Model
+from motiondet.classify.network import MobileNetV2, network_of
 from motiondet.cores import usable_cores
 from motiondet.files import replacing
 from motiondet.terminal import log, with_progress
 
+EASY_PROBABILITY = 0.93  # of the right answer
 
-def train_network(
-    crop_set: CropSet, recipe: TrainingRecipe, *, device: str, seed: int, checkpoint: Path
-) -> MobileNetV2:
-    """Train from scratch, saving to `checkpoint` after each epoch and carrying on from it if it fits."""
-    torch.set_num_threads(usable_cores())
-    torch.manual_seed(seed)
-    network = MobileNetV2(recipe.architecture, crop_set.recipe, len(CLASSES))
-    network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    optimizer = recipe.optimizer(network.parameters())
-    job = f"{_digest(crop_set)} {recipe.architecture} {recipe.epochs} {seed}"
-    first_epoch = 0
-    if checkpoint.exists() and (saved := torch.load(checkpoint, device, weights_only=True))["job"] == job:
-        network.load_state_dict(saved["network"])
-        optimizer.load_state_dict(saved["optimizer"])
-        first_epoch = saved["epochs"]
-        log(f"carrying on after epoch {first_epoch}")
-
-    crops, targets = (torch.from_numpy(array).to(device) for array in (crop_set.crops, crop_set.targets))
-    for epoch in range(first_epoch, recipe.epochs):
-        started = time.perf_counter()
-        torch.manual_seed(seed * 100_003 + epoch)  # so that a resumed run draws what an unbroken one would
-        loss, accuracy = _train_epoch(network, optimizer, recipe, crops, targets, epoch)
-        state = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
-        with replacing(checkpoint) as scratch:
-            torch.save({"job": job, "epochs": epoch + 1, **state}, scratch)
-        speed = f"{len(crops) / (time.perf_counter() - started):,.0f} crops/s"
-        log(f"epoch {epoch + 1}/{recipe.epochs}: loss {loss:.3f}, accuracy {accuracy:.3f}, {speed}")
-    return network.to("cpu", memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
+Epoch = dict[str, float]  # loss and accuracy, on the training and the validation crops
 
 
-def _digest(crop_set: CropSet) -> str:
-    digest = hashlib.sha256(crop_set.crops.data)
-    digest.update(crop_set.targets.data)
+@dataclass(frozen=True)
+class Lesson:
+    crop_set: CropSet
+    validation: CropSet
+    classes: Classes
+    recipe: TrainingRecipe
+    seed: int
+    start: Model | None = None
+    rehearsal: CropSet | None = None  # crops on which the answers of `start` are the right ones
+
+
+class Trainer:
+    def __init__(self, lesson: Lesson, device: str) -> None:
+        torch.set_num_threads(usable_cores())
+        torch.manual_seed(lesson.seed)
+        self._lesson, self._device = lesson, device
+        self._network = self._placed(_first_network(lesson))
+        self._teacher = lesson.start and self._placed(network_of(lesson.start)).requires_grad_(False).eval()
+        self._optimizer = lesson.recipe.optimizer(self._network.parameters(), lesson.recipe.rate)
+        every = joined([lesson.crop_set, lesson.rehearsal]) if lesson.rehearsal else lesson.crop_set
+        self._crops, self._allowed, self._fits = self._tensors(every)
+        self._easy = torch.zeros(len(every), dtype=torch.bool, device=device)
+        self._job = _digest(lesson, every)
+
+    def train(self, checkpoint: Path) -> tuple[MobileNetV2, list[Epoch]]:
+        """Save to `checkpoint` after each epoch, and carry on from it if it is of this very job."""
+        lesson, history = self._lesson, self._resume(checkpoint)
+        for epoch in range(len(history), lesson.recipe.epochs):
+            started = time.perf_counter()
+            torch.manual_seed(lesson.seed * 100_003 + epoch)  # a resumed run draws what an unbroken one would
+            history.append(self._train_epoch(epoch) | self._validate())
+            state = {"network": self._network.state_dict(), "optimizer": self._optimizer.state_dict()}
+            with replacing(checkpoint) as scratch:
+                torch.save({"job": self._job, "history": history, "easy": self._easy, **state}, scratch)
+            figures = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in history[-1].items())
+            log(f"epoch {epoch + 1}/{lesson.recipe.epochs}: {figures}, {time.perf_counter() - started:.0f} s")
+        network = self._network.to("cpu", memory_format=torch.contiguous_format)  # type: ignore[call-overload]
+        return network.eval(), history
+
+    def _placed(self, network: MobileNetV2) -> MobileNetV2:
+        return network.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    def _tensors(self, crop_set: CropSet) -> list[torch.Tensor]:
+        arrays = crop_set.crops, self._lesson.classes.allowed(crop_set.labels), crop_set.fits
+        return [torch.from_numpy(array).to(self._device) for array in arrays]
+
+    def _resume(self, checkpoint: Path) -> list[Epoch]:
+        saved = torch.load(checkpoint, self._device, weights_only=True) if checkpoint.exists() else {}
+        if saved.get("job") != self._job:
+            return []
+        self._network.load_state_dict(saved["network"])
+        self._optimizer.load_state_dict(saved["optimizer"])
+        self._easy = saved["easy"]
+        log(f"carrying on after epoch {len(saved['history'])}")
+        return saved["history"]
+
+    def _train_epoch(self, epoch: int) -> Epoch:
+        recipe = self._lesson.recipe
+        self._network.train(not self._teacher)  # one site's statistics must not replace the model's
+        order = torch.randperm(len(self._crops), device=self._device)
+        rested = self._easy[order] & (torch.rand(len(order), device=self._device) >= recipe.easy_share)
+        rested[: recipe.batch] = False
+        order = order[~rested]
+        # Batches of even size, since a last one of a few crops would upset batch normalization.
+        batches = order.tensor_split(-(-len(order) // recipe.batch))
+        right = []
+        for step, rows in enumerate(with_progress(batches, f"Epoch {epoch + 1}", len(batches))):
+            for group in self._optimizer.param_groups:
+                group["lr"] = recipe.rate * recipe.rate_factor(epoch + step / len(batches), recipe.epochs)
+            right.append(self._step(rows))
+        self._easy[order] = torch.cat(right) > EASY_PROBABILITY
+        return _figures(torch.cat(right), "")
+
+    def _step(self, rows: torch.Tensor) -> torch.Tensor:
+        """Learn from these crops, and give the probability of a right answer for each."""
+        lesson, allowed = self._lesson, self._allowed[rows]
+        crops, true_fits = lesson.recipe.augment(self._crops[rows], self._fits[rows])
+        logits, fits = self._network(crops).tensor_split([len(lesson.classes.names)], dim=1)
+        targets = class_targets(logits, allowed)
+        if self._teacher and (old := rows >= len(lesson.crop_set)).any():
+            known = self._teacher.classifier.out_features
+            targets[old] = 0
+            targets[old, :known] = self._teacher(crops[old])[:, :known].softmax(dim=1)
+        loss = functional.cross_entropy(logits, targets, label_smoothing=lesson.recipe.label_smoothing)
+        self._optimizer.zero_grad()
+        (loss + box_loss(fits, true_fits) if fits.numel() else loss).backward()
+        self._optimizer.step()
+        return _right_probabilities(logits.detach(), allowed)
+
+    @torch.no_grad()
+    def _validate(self) -> Epoch:
+        crops, allowed, _ = self._tensors(self._lesson.validation)
+        if not len(crops):
+            return {}
+        self._network.eval()
+        answers = torch.cat([self._network(batch) for batch in crops.split(self._lesson.recipe.batch)])
+        return _figures(_right_probabilities(answers[:, : allowed.shape[1]], allowed), "validation_")
+
+
+def _first_network(lesson: Lesson) -> MobileNetV2:
+    start = lesson.start
+    network = MobileNetV2(lesson.recipe.architecture, lesson.crop_set.recipe, len(lesson.classes.names))
+    if start:
+        with torch.no_grad():
+            for name, weights in network.state_dict().items():
+                old = torch.from_numpy(start.weights[name])
+                (weights[: len(old)] if old.ndim else weights).copy_(old)  # new classes keep random rows
+    return network
+
+
+def _right_probabilities(logits: torch.Tensor, allowed: torch.Tensor) -> torch.Tensor:
+    return (logits.softmax(dim=1) * allowed).sum(dim=1)
+
+
+def _figures(right: torch.Tensor, prefix: str) -> Epoch:
+    loss, accuracy = -right.clamp(min=1e-9).log().mean(), (right > 0.5).float().mean()
+    return {f"{prefix}loss": round(loss.item(), 4), f"{prefix}accuracy": round(accuracy.item(), 4)}
+
+
+def _digest(lesson: Lesson, crop_set: CropSet) -> str:
+    recipe = lesson.recipe
+    digest = hashlib.sha256(repr((lesson.classes, recipe.architecture, recipe.epochs, lesson.seed)).encode())
+    for array in (crop_set.crops, crop_set.labels, crop_set.fits):
+        digest.update(np.ascontiguousarray(array).data)
+    digest.update(lesson.start.graph if lesson.start else b"")
     return digest.hexdigest()
-
-
-def _train_epoch(
-    network: MobileNetV2,
-    optimizer: torch.optim.Optimizer,
-    recipe: TrainingRecipe,
-    crops: torch.Tensor,
-    targets: torch.Tensor,
-    epoch: int,
-) -> tuple[float, float]:
-    """The mean loss and the accuracy on the augmented crops."""
-    # Batches of even size, since a last one of a few crops would upset batch normalization.
-    batches = torch.randperm(len(crops), device=crops.device).tensor_split(-(-len(crops) // recipe.batch))
-    totals = torch.zeros(2, device=crops.device)
-    for step, rows in enumerate(with_progress(batches, f"Epoch {epoch + 1}", len(batches))):
-        for group in optimizer.param_groups:
-            done = epoch + step / len(batches)
-            group["lr"] = optimizer.defaults["lr"] * recipe.rate_factor(done, recipe.epochs)
-        logits = network(recipe.augment(crops[rows]))
-        loss = functional.cross_entropy(logits, targets[rows], label_smoothing=recipe.label_smoothing)
-        optimizer.zero_grad()
-        loss.backward()
-        optimizer.step()
-        totals += torch.stack([loss.detach() * len(rows), (logits.argmax(1) == targets[rows]).sum()])
-    mean_loss, accuracy = (totals / len(crops)).tolist()
-    return mean_loss, accuracy

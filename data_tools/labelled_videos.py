@@ -39,16 +39,22 @@ def videos_among(paths: list[Path]) -> list[Path]:
 
 
 def labelled_videos(
-    paths: list[Path], offset: int, drone_classes: tuple[str, ...], *, required: bool = True
+    paths: list[Path],
+    offset: int,
+    drone_classes: tuple[str, ...],
+    *,
+    required: bool = True,
+    keep_names: bool = False,
 ) -> dict[Path, Labels]:
     """Each video's labels: beside it, or else anywhere among `paths`.
 
     A detector's output counts only where its file is named, so that nothing learns its own mistakes.
+    `drone_classes` are renamed "drone", unless `keep_names`.
     """
     videos = videos_among(paths)
     named_files = [path for path in paths if _is_label_file(path)]
     loose_videos = [path for path in paths if path not in named_files and not path.is_dir()]
-    reading = Reading(VideoShelf(videos).size_of, drone_classes=drone_classes)
+    reading = Reading(VideoShelf(videos).size_of, drone_classes=() if keep_names else drone_classes)
     sources = [source for path in paths if path not in loose_videos for source in find_sources(path, reading)]
     for folder in {video.parent for video in loose_videos}:
         sources += sources_among(
@@ -64,7 +70,7 @@ def labelled_videos(
     unlabelled = [str(video) for video in videos if video not in pairs and required]
     if unlabelled and not pairs:
         raise InputError(unlabelled[0], f"no labels of the same name were found; they are {FORMAT_NAMES}")
-    notes = unknown_classes(paths[0], pairs.values())
+    notes = unknown_classes(paths[0], pairs.values(), drone_classes)
     notes += [f"{video}: {note}" for video, labels in pairs.items() for note in labels.notes]
     notes += [f"left out {counted(len(unlabelled), 'video')} with no labels ({some(unlabelled)})"] * bool(
         unlabelled

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motiondet.classify.verdicts import Verdict
+from motiondet.classify.verdicts import Fit, Verdict
 from motiondet.detections import Detections, FrameResult
 from motiondet.frame import Frame
 from motiondet.proposer import Proposals
+
+MIN_SIDE_PX = 2  # so that rounding leaves a box
 
 Box = list[float]
 
@@ -18,8 +20,18 @@ Box = list[float]
 class Sighting(NamedTuple):
     box: Box
     verdict: Verdict
+    fit: Fit
     inferred: bool = False  # from later frames
     before_its_track: bool = False  # so its score cannot be fixed yet
+
+    @property
+    def fitted_box(self) -> Box:
+        if not self.fit:
+            return self.box
+        (left, top, right, bottom), (across, down, width, height) = self.box, self.fit
+        x, y = (left + right) / 2 + across, (top + bottom) / 2 + down
+        across, down = max(width, MIN_SIDE_PX) / 2, max(height, MIN_SIDE_PX) / 2
+        return [x - across, y - down, x + across, y + down]
 
 
 @dataclass
@@ -32,17 +44,18 @@ class _Waiting:
     tracks: list[int]
     boxes: np.ndarray
     verdicts: list[Verdict]  # until the scores are fixed; then only the likely tracks go on, as sightings
+    fits: list[Fit]
     sightings: dict[int, Sighting] = field(default_factory=dict)  # by track
     scores: dict[int, list[float]] = field(default_factory=dict)  # by track, once they are fixed
 
     def fix_scores(self, lowest: float) -> None:
         for row, verdict in enumerate(self.verdicts):
             if verdict.scores and max(verdict.scores) >= lowest:
-                self.sightings[self.tracks[row]] = Sighting(self.boxes[row].tolist(), verdict)
+                self.sightings[self.tracks[row]] = Sighting(self.boxes[row].tolist(), verdict, self.fits[row])
         self.scores = {
             track: seen.verdict.scores for track, seen in self.sightings.items() if not seen.before_its_track
         }
-        self.verdicts = []
+        self.verdicts, self.fits = [], []
 
 
 class Backlog:
@@ -70,6 +83,7 @@ class Backlog:
                 links.ids.tolist(),
                 proposals.boxes,
                 verdicts,
+                [verdict.fit for verdict in verdicts],
             )
         )
         self._unscored += 1
@@ -84,7 +98,7 @@ class Backlog:
             newest, oldest = (end.boxes[end.tracks.index(track)] - end.view for end in (span[0], span[-1]))
             for step, waiting in enumerate(span[1:-1], start=1):
                 box = newest + (oldest - newest) * step / (gap + 1) + waiting.view
-                waiting.sightings[track] = Sighting(box.tolist(), verdict, inferred=True)
+                waiting.sightings[track] = Sighting(box.tolist(), verdict, verdict.fit, inferred=True)
 
     def stood_at(self, track: int, verdict: Verdict, box: np.ndarray) -> None:
         """The track's object was in `box`, of the newest frame, from the model's start to its own."""
@@ -98,7 +112,7 @@ class Backlog:
                 break
         for waiting in scene:
             waiting.sightings[track] = Sighting(
-                (place + waiting.view).tolist(), verdict, inferred=True, before_its_track=True
+                (place + waiting.view).tolist(), verdict, [], inferred=True, before_its_track=True
             )
 
     def release(self, verdict_frames: int, hold_frames: int) -> list[FrameResult]:
@@ -122,7 +136,7 @@ class Backlog:
             if not (s.inferred or s.verdict.dormant) and max(scores[track]) >= self._threshold
         ]
         rows = sorted(
-            (track, column, score, *sighting.box)
+            (track, column, score, *sighting.fitted_box)
             for track, sighting in waiting.sightings.items()
             if not sighting.verdict.dormant
             and not (sighting.inferred and any(_overlap(sighting.box, box) for box in seen))
@@ -139,7 +153,10 @@ class Backlog:
         if not (shown := np.minimum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]) > 0).all():
             candidates = candidates[shown]
         detections = candidates[candidates.scores >= self._threshold]
-        return FrameResult(waiting.index, waiting.time, width, height, detections, candidates, *waiting.flags)
+        kinds = {track: kind for track, seen in waiting.sightings.items() if (kind := seen.verdict.kind)}
+        return FrameResult(
+            waiting.index, waiting.time, width, height, detections, candidates, *waiting.flags, kinds
+        )
 
 
 def _overlap(box: Box, other: Box) -> bool:

@@ -89,6 +89,7 @@ class FrameResult:
     blind: bool = False  # the background model was starting, so nothing could be seen
     capped: bool = False  # there was more motion than one frame's budget, and some went unexamined
     camera_moved: bool = False  # it shook or panned
+    kinds: dict[int, str] = field(default_factory=dict)  # by track, if the model has several drone classes
 
 
 def centers(boxes: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ import numpy as np
 
 from motiondet.classify.devices import resolve_device
 from motiondet.classify.model_file import SHIPPED_MODEL, load_model
+from motiondet.classify.readout import Readout
 from motiondet.classify.runtimes import load_classifier
 from motiondet.detections import Detections, FrameResult
 from motiondet.errors import InputError, UsageError
@@ -19,7 +20,7 @@ from motiondet.ignore import Ignored, IgnoreSource
 from motiondet.interface import is_yolo, model_record, threshold_of
 from motiondet.motion.subtractors import SubtractorFactory, make_subtractor
 from motiondet.pipeline import Pipeline
-from motiondet.presets import DEFAULT, PRESETS, Preset, preset_named
+from motiondet.presets import DEFAULT, Preset, preset_named, require_fit
 
 
 class Detector:
@@ -61,9 +62,7 @@ class Detector:
         path = SHIPPED_MODEL if model is None else Path(model)
         self._model = load_model(path)
         self._model_record = model_record(path)
-        if self._model.recipe != preset.recipe:
-            fitting = [other.name for other in PRESETS.values() if other.recipe == self._model.recipe]
-            raise UsageError(f"{path} is a model for --preset {' or '.join(fitting)}, not {preset.name}")
+        require_fit(path, self._model.recipe, preset)
         try:
             self._classifier = load_classifier(self._model, self.device)
         except Exception as error:  # each runtime has its own kinds
@@ -96,4 +95,5 @@ class Detector:
         }
 
     def _new_pipeline(self) -> Pipeline:
-        return Pipeline(self.preset, self._model.classes, self._classifier, self.threshold, self._ignored)
+        readout = Readout(self._model.classes, self._model.drone_classes)
+        return Pipeline(self.preset, readout, self._classifier, self.threshold, self._ignored)

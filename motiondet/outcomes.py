@@ -1,5 +1,7 @@
 """The line that tells users how a video went."""
 
+from collections import Counter
+
 from motiondet.batch import Outcome
 from motiondet.detections import DRONE
 from motiondet.results.summary import COMPLETE, FAILED, Stretch
@@ -26,8 +28,8 @@ def summary_line(outcome: Outcome) -> str:
     if seen := summary.untracked_drones:
         frames = sum(stretch.last_frame - stretch.first_frame + 1 for stretch in seen)
         parts = [f"drones in {counted(frames, 'frame')} ({_when(seen)})"]
-    if len(tracks) > len(drones):
-        parts.append(counted(len(tracks) - len(drones), "bird track"))
+    others = Counter(track.label for track in tracks if track.label != DRONE)
+    parts += [counted(count, f"{label} track") for label, count in others.items()]
     parts.append(f"{counted(summary.frames, 'frame')} at {summary.frames / outcome.seconds:,.0f} FPS")
     if outcome.paths and outcome.paths.table.stem != summary.source.stem:
         parts.append(f"saved as {outcome.paths.table.name}")

@@ -5,9 +5,11 @@ from collections.abc import Generator, Iterable
 import numpy as np
 
 from motiondet.backlog import Backlog
+from motiondet.classify.crops import window_sides
+from motiondet.classify.readout import Readout
 from motiondet.classify.runtimes import Classifier
-from motiondet.classify.verdicts import Jury, Verdict
-from motiondet.detections import BACKGROUND, FrameResult
+from motiondet.classify.verdicts import Fit, Jury, Verdict
+from motiondet.detections import FrameResult
 from motiondet.frame import Frame
 from motiondet.ignore import Ignored
 from motiondet.interface import CANDIDATE_SCORE
@@ -21,18 +23,19 @@ class Pipeline:
     def __init__(
         self,
         preset: Preset,
-        classes: tuple[str, ...],
+        readout: Readout,
         classifier: Classifier,
         threshold: float,
         ignored: Ignored,
     ) -> None:
         self._settings, self._classifier, self._ignored = preset.verdicts, classifier, ignored
-        self._columns = [column for column, name in enumerate(classes) if name != BACKGROUND]
+        self._readout = readout
         self._proposer = Proposer(preset, ignored)
-        self._jury = Jury(preset.verdicts, len(self._columns))
-        self._backlog = Backlog(np.array(classes)[self._columns], threshold, min(CANDIDATE_SCORE, threshold))
+        self._jury = Jury(preset.verdicts, readout)
+        self._backlog = Backlog(np.array(readout.labels), threshold, min(CANDIDATE_SCORE, threshold))
         self._crops: list[np.ndarray] = []
-        self._askers: list[Verdict] = []
+        self._boxes: list[np.ndarray] = []  # that the crops show
+        self._askers: list[tuple[Verdict, Fit]] = []
 
     def run(self, frames: Iterable[Frame]) -> Generator[FrameResult, None, None]:
         # With no delay, a later frame's answer must not reach an earlier frame through the batch.
@@ -50,7 +53,8 @@ class Pipeline:
         chosen, postponed = self._jury.choose(frame.index, links, verdicts)
         if chosen:
             self._crops.append(self._proposer.crops(proposals, np.array(chosen)))
-            self._askers += [verdicts[row] for row in chosen]
+            self._boxes.append(links.boxes[chosen])
+            self._askers += [(verdicts[row], verdicts[row].fit) for row in chosen]
         self._backlog.add(frame, proposals, verdicts, postponed=postponed)
         for place in motion.vacated:
             if (track := self._proposer.tracker.left_from(place)) is not None:
@@ -59,10 +63,14 @@ class Pipeline:
     def settle(self, *, wait: bool = False) -> list[FrameResult]:
         """Classify the queued crops as one batch, and report every frame, or with `wait`, the old ones."""
         if self._crops:
-            probabilities = self._classifier(np.concatenate(self._crops))[:, self._columns]
-            for verdict, answer in zip(self._askers, probabilities.tolist(), strict=True):
+            probabilities, shares = self._readout.split(self._classifier(np.concatenate(self._crops)))
+            fits = shares * window_sides(np.concatenate(self._boxes))
+            for (verdict, fit), answer, pixels in zip(
+                self._askers, probabilities.tolist(), fits.tolist(), strict=True
+            ):
                 self._jury.hear(verdict, answer)
-            self._crops, self._askers = [], []
+                fit += pixels
+            self._crops, self._boxes, self._askers = [], [], []
         tracker = self._proposer.tracker
         self._jury.keep_only(tracker.live_ids)
         tracker.advise(self._jury.advice())

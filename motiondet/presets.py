@@ -1,6 +1,7 @@
 """Whole sets of settings: the default, and the paper's method."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from motiondet.classify.crops import MOTION_RECIPE, RGB_RECIPE
 from motiondet.classify.verdicts import VerdictSettings
@@ -46,3 +47,9 @@ def preset_named(name: str) -> Preset:
     if name not in PRESETS:
         raise UsageError(f"the preset is {' or '.join(PRESETS)}, not {name!r}")
     return PRESETS[name]
+
+
+def require_fit(model: Path, recipe: str, preset: Preset) -> None:
+    if recipe != preset.recipe:
+        fitting = [other.name for other in PRESETS.values() if other.recipe == recipe]
+        raise UsageError(f"{model} is a model for --preset {' or '.join(fitting)}, not {preset.name}")

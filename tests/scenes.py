@@ -5,6 +5,7 @@ from fractions import Fraction
 import av
 import numpy as np
 
+from classifier.crop_set import CropSet
 from data_tools.demo_scene import demo_scene
 from motiondet.detections import Detections
 from motiondet.evaluate.figures import figures_of
@@ -73,3 +74,11 @@ def score(truth, found, frames=100, frame_rate=None):
     """The figures for one video's drones."""
     counted = tally(truth.drones, found.drones, found.drones, Detections.none(), 0.5)
     return figures_of([ScoredVideo(counted, frames, frames, frame_rate, [], [])])
+
+
+def random_crop_set(labels, recipe="motion", drone_classes=()):
+    """One recording, with a crop a frame and no tight boxes."""
+    count = len(labels)
+    crops = np.random.default_rng(0).integers(0, 256, (count, 3, 32, 32), np.uint8)
+    fits, names = np.full((count, 4), np.nan, np.float32), np.array(["clip"] * count)
+    return CropSet(recipe, crops, np.array(labels), fits, names, names, np.arange(count), drone_classes)

@@ -10,13 +10,13 @@ from data_tools.conversion import prepared
 from data_tools.export.job import Video, classes_of
 from data_tools.export.pictures import labelled_pictures
 from data_tools.export.yolo import write_data_file, write_example
+from data_tools.splitting import first_held_out_frames, recording_of
 from motiondet.detections import Detections, centers
 from motiondet.errors import InputError
 from motiondet.labels.names import picture_name
 from motiondet.labels.shelf import VideoShelf
 from motiondet.labels.video_labels import Labels
 
-VALIDATION_ONE_IN = 5
 ANYWHERE_TILE_SHARE = 0.25  # of frames with objects also give a tile of whatever else is in view
 MIN_VISIBLE_SHARE = 0.3  # of a box that a tile cuts
 
@@ -24,7 +24,7 @@ MIN_VISIBLE_SHARE = 0.3  # of a box that a tile cuts
 def splits_of(
     train: dict[Path, Labels], val: dict[Path, Labels], every_frames: int
 ) -> dict[str, list[Video]]:
-    """Without `val`, hold out every fifth video, or the last fifth of a lone one."""
+    """Without `val`, hold out a fifth, as `motiondet train` does."""
     if shared := {path.resolve() for path in train} & {path.resolve() for path in val}:
         raise InputError(min(shared), "is both training and validation data")
     fitted, checked = (
@@ -34,17 +34,23 @@ def splits_of(
         ]
         for part in (train, val)
     )
-    if not checked and len(fitted) > 1:
-        checked = fitted[::-VALIDATION_ONE_IN]
-        fitted = [video for video in fitted if video not in checked]
-    elif not checked:
-        (video,) = fitted
-        frames = video.labels.labelled_frames
-        parts = np.split(frames, [len(frames) - max(len(frames) // VALIDATION_ONE_IN, 1)])
-        fitted, checked = (
-            [replace(video, labels=replace(video.labels, labelled_frames=part))] for part in parts
-        )
-    return {"train": fitted, "val": checked}
+    return {"train": fitted, "val": checked} if checked else _hold_out(fitted)
+
+
+def _hold_out(videos: list[Video]) -> dict[str, list[Video]]:
+    recordings = [recording_of(video.path or Path(video.name)) for video in videos]
+    frames = [video.labels.labelled_frames for video in videos]
+    drones = [np.isin(video.labels.labelled_frames, video.labels.boxes.drones.frames) for video in videos]
+    firsts = first_held_out_frames(
+        np.repeat(recordings, list(map(len, frames))), np.concatenate(frames), np.concatenate(drones)
+    )
+    splits: dict[str, list[Video]] = {"train": [], "val": []}
+    for video, recording, labelled in zip(videos, recordings, frames, strict=True):
+        held = labelled >= firsts.get(recording, np.inf)
+        for split, part in (("train", labelled[~held]), ("val", labelled[held])):
+            if len(part):
+                splits[split].append(replace(video, labels=replace(video.labels, labelled_frames=part)))
+    return splits
 
 
 def write_data_set(

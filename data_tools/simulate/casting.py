@@ -20,7 +20,14 @@ from motiondet.labels.video_labels import Labels, Size
 from motiondet.video.reader import VideoReader
 
 DRONE_KINDS = {"multirotor": 0.93, "fixed-wing": 0.07}
-OTHER_KINDS = {"bird": 0.48, "airplane": 0.33, "helicopter": 0.13, "insect": 0.06}
+OTHER_KINDS = {
+    "bird": 0.4,
+    "airplane": 0.31,
+    "helicopter": 0.15,
+    "insect": 0.04,
+    "vehicle": 0.05,
+    "debris": 0.05,
+}
 BACKDROP_SHARES = (0.35, 0.3, 0.17, 0.18)
 THERMAL_SHARE, SWARM_SHARE, CUTOUT_SHARE = 0.25, 0.15, 0.25
 USUAL_SPAN_PX = 24  # Drone-vs-Bird's median is 20

@@ -1,6 +1,5 @@
 """`motiondet simulate`."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,7 +8,7 @@ import typer
 from motiondet.commands.options import DroneClassOption, TruthOffsetOption, parse_classes, parse_size
 from motiondet.errors import InputError, UsageError
 from motiondet.files import new_folder
-from motiondet.terminal import counted, with_progress
+from motiondet.terminal import counted
 
 SIDES_PX = range(64, 8193)
 
@@ -21,7 +20,7 @@ def simulate(
     size: Annotated[str, typer.Option(metavar="WxH", help="Of generated backdrops.")] = "1280x720",
     drones: Annotated[int, typer.Option(min=0, max=200, help="In each clip.")] = 2,
     others: Annotated[
-        int, typer.Option(min=0, max=200, help="Birds, aircraft and insects in each clip.")
+        int, typer.Option(min=0, max=200, help="Birds, aircraft, insects, vehicles and debris in each clip.")
     ] = 3,
     span: Annotated[
         tuple[int, int], typer.Option(metavar="MIN MAX", help="The objects' sizes in pixels.")
@@ -43,13 +42,11 @@ def simulate(
     drone_class: DroneClassOption = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
-    """Render labelled clips of drones, birds, aircraft and insects, with exact masks and tight boxes."""
-    import numpy as np
-
+    """Render labelled clips of drones, birds, aircraft and more, with exact masks and tight boxes."""
     from data_tools.labelled_videos import labelled_videos, videos_among
-    from data_tools.simulate.casting import Wishes, random_scene
-    from data_tools.simulate.cutouts import cut_out
-    from data_tools.simulate.recording import record
+    from data_tools.simulate.casting import Wishes
+    from data_tools.simulate.cutouts import cutouts_of
+    from data_tools.simulate.recording import record_clips
 
     width, height = parse_size(size) or (0, 0)
     if width not in SIDES_PX or height not in SIDES_PX:
@@ -57,16 +54,11 @@ def simulate(
     if not 2 <= span[0] <= span[1] <= 2000:
         raise UsageError(f"--span takes the least and the most, from 2 to 2000, not {span[0]} {span[1]}")
     classes = parse_classes(drone_class)
-    counts: Counter[str] = Counter()
     with new_folder(output) as scratch:
         known = labelled_videos(over, truth_offset, classes, required=False) if over else {}
         footage = {video: known.get(video) for video in (videos_among(over) if over else [])}
         sources = labelled_videos(cutouts, truth_offset, classes) if cutouts else {}
-        real = [
-            cut
-            for video in with_progress(sources, "Cutting out", len(sources))
-            for cut in cut_out(video, sources[video])
-        ]
+        real = cutouts_of(sources)
         if cutouts and not real:
             raise InputError(
                 cutouts[0], "no labelled object in it moves alone in front of a plain background"
@@ -74,10 +66,6 @@ def simulate(
         wishes = Wishes(
             frames, (width, height), drones, others, span, backdrop, thermal, shake, rain, footage, real
         )
-        for clip in with_progress(range(clips), "Rendering", clips):
-            scene, backdrop_labels = random_scene(wishes, np.random.default_rng([seed, clip]))
-            counts.update(
-                record(scene, scratch / f"sim{seed}-{clip:04}.mp4", backdrop_labels).boxes.labels.tolist()
-            )
+        counts = record_clips(wishes, seed, clips, scratch)
     boxes = ", ".join(f"{count:,} {label}" for label, count in counts.most_common()) or "no"
     print(f"{output}: {counted(clips, 'clip')} with {boxes} boxes")

@@ -9,12 +9,14 @@ import numpy as np
 
 from data_tools.simulate.looks import Look
 from data_tools.simulate.sprites import Pose, Sprite
+from motiondet.cores import map_on_cores
 from motiondet.detections import DRONE, Detection
 from motiondet.labels.video_labels import Labels
 from motiondet.motion.front_end import Planes
 from motiondet.motion.levels import UNIT
 from motiondet.presets import DEFAULT
 from motiondet.proposer import Proposer
+from motiondet.terminal import with_progress
 from motiondet.video.reader import VideoReader
 
 RUN_FRAMES = 12  # in a row, so that wings beat
@@ -33,6 +35,15 @@ class Cutout(NamedTuple):
     @property
     def span_px(self) -> int:
         return max(max(picture.shape[:2]) for picture in self.pictures)
+
+
+def cutouts_of(videos: dict[Path, Labels]) -> list[Cutout]:
+    parts = map_on_cores(_all_of_video, list(videos.items()))
+    return [cutout for part in with_progress(parts, "Cutting out", len(videos)) for cutout in part]
+
+
+def _all_of_video(labelled: tuple[Path, Labels]) -> list[Cutout]:
+    return list(cut_out(*labelled))
 
 
 def cut_out(video: Path, labels: Labels) -> Iterator[Cutout]:

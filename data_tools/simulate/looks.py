@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from data_tools.simulate import airframes, animals
+from data_tools.simulate import airframes, animals, clutter
 from data_tools.simulate.mesh import Material, Mesh
 from data_tools.simulate.sprites import Paint, Pose, Sprite, draw
 from motiondet.detections import BIRD, DRONE
@@ -28,6 +28,8 @@ KINDS = {
     "airplane": Kind("airplane", airframes.airplane),
     "helicopter": Kind("helicopter", airframes.helicopter, hovers=True),
     "insect": Kind("insect", animals.insect),
+    "vehicle": Kind("vehicle", clutter.vehicle),
+    "debris": Kind("debris", clutter.debris, faces_forward=False, hovers=True),
 }
 
 

@@ -1,17 +1,33 @@
 """A scene as files: NAME.mp4, and NAME.coco.json with boxes, tracks and masks."""
 
 import json
+from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from data_tools.export.coco import coco_of
 from data_tools.export.job import Video, write_text
+from data_tools.simulate.casting import Wishes, random_scene
 from data_tools.simulate.scene import Scene
 from data_tools.simulate.sprites import Mask
+from motiondet.cores import map_on_cores
 from motiondet.detections import Detection
 from motiondet.labels.video_labels import Labels
+from motiondet.terminal import with_progress
 from motiondet.video.writer import VideoWriter
+
+
+def record_clips(wishes: Wishes, seed: int, clips: int, folder: Path) -> Counter[str]:
+    """Random scenes, and how many boxes of each class they hold."""
+    counts = map_on_cores(partial(_record_clip, wishes, seed, folder), range(clips))
+    return sum(with_progress(counts, "Rendering", clips), Counter())
+
+
+def _record_clip(wishes: Wishes, seed: int, folder: Path, clip: int) -> Counter[str]:
+    scene, backdrop_labels = random_scene(wishes, np.random.default_rng([seed, clip]))
+    return Counter(record(scene, folder / f"sim{seed}-{clip:04}.mp4", backdrop_labels).boxes.labels.tolist())
 
 
 def record(scene: Scene, video: Path, real: Labels | None = None) -> Labels:

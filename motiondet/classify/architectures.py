@@ -15,13 +15,15 @@ class Architecture(NamedTuple):
     stem_stride: int
     stages: tuple[Stage, ...]
     head_channels: int
+    box_head: bool = False
 
 
 SLIM = Architecture(
-    stem_channels=16,
+    stem_channels=24,
     stem_stride=2,
-    stages=(Stage(1, 16, 1, 1), Stage(4, 24, 2, 1), Stage(4, 40, 2, 2), Stage(4, 64, 2, 2)),
+    stages=(Stage(1, 16, 1, 1), Stage(4, 32, 3, 2), Stage(4, 64, 3, 2)),
     head_channels=192,
+    box_head=True,
 )
 
 # The full network, with stride 1 in the stem and in the 24-channel stage.

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from motiondet.detections import centers
 from motiondet.jit import kernel
 from motiondet.motion.levels import UNIT
 
@@ -11,6 +12,18 @@ MOTION_RECIPE, RGB_RECIPE = "motion", "rgb"
 WINDOW_SCALE = 1.4  # of a box's longer side, since a motion box often lacks thin arms and rotors
 WINDOW_MARGIN_PX = 8
 MIN_WINDOW_PX = 20  # enlarging a speck any further shows only the codec's blocks
+
+
+def window_sides(boxes: np.ndarray) -> np.ndarray:
+    """(n, 1) pixels across the square that a motion crop shows of each box."""
+    longer_sides = (boxes[:, 2:] - boxes[:, :2]).max(axis=1, keepdims=True)
+    return np.maximum(longer_sides * WINDOW_SCALE + WINDOW_MARGIN_PX, MIN_WINDOW_PX)
+
+
+def fits_of(true_boxes: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+    """What the box head tells: a true box's center from the crop's, and its size, as shares of the crop."""
+    shifts = centers(true_boxes) - centers(boxes)
+    return np.hstack([shifts, true_boxes[:, 2:] - true_boxes[:, :2]]) / window_sides(boxes)
 
 
 def motion_crops(
@@ -24,10 +37,8 @@ def motion_crops(
 
     They show shape, what is not scenery, and whether wings beat, but no color that could name a scene.
     """
-    longer_sides = (boxes[:, 2:] - boxes[:, :2]).max(axis=1, keepdims=True)
-    halves = np.maximum(longer_sides * WINDOW_SCALE + WINDOW_MARGIN_PX, MIN_WINDOW_PX) / 2
-    centers = (boxes[:, :2] + boxes[:, 2:]) / 2
-    windows = np.hstack([centers - halves, centers + halves])
+    halves, middles = window_sides(boxes) / 2, centers(boxes)
+    windows = np.hstack([middles - halves, middles + halves])
     earlier_windows = np.hstack([earlier_centers - halves, earlier_centers + halves])
     crops = np.empty((len(boxes), 3, CROP_PX, CROP_PX), np.uint8)
     _resample(now, 1.0, windows, 1.0, crops, 0)

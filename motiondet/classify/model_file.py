@@ -24,7 +24,7 @@ class Model:
     drone_classes: tuple[str, ...]
     threshold: float
     weights: dict[str, np.ndarray]  # torch's state, for CUDA and for further training
-    graph: bytes  # ONNX, for the CPU: uint8 crops to probabilities
+    graph: bytes  # ONNX, for the CPU: see runtimes.Classifier
     training: dict[str, Any]  # how it was made
 
 

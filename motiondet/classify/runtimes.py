@@ -7,7 +7,7 @@ import numpy as np
 from motiondet.classify.model_file import Model
 from motiondet.onnx_runtime import onnx_session
 
-# (n, 3, 32, 32) uint8 crops to (n, classes) probabilities
+# (n, 3, 32, 32) uint8 crops to a row each: the probability of each class, then the box head's fit, if any
 Classifier = Callable[[np.ndarray], np.ndarray]
 
 CPU_BATCH = 16  # larger batches leave the cache, and cost memory
@@ -34,9 +34,9 @@ class TorchClassifier:
     def __init__(self, model: Model, device: str) -> None:
         import torch
 
-        from motiondet.classify.network import network_of, with_softmax
+        from motiondet.classify.network import WithSoftmax, network_of
 
-        self._network = with_softmax(network_of(model)).requires_grad_(False).to(device)
+        self._network = WithSoftmax(network_of(model)).requires_grad_(False).to(device)
         # One batch size only, since cuDNN plans its kernels anew for each size that it meets.
         self._batch = torch.zeros((CUDA_BATCH, 3, 32, 32), dtype=torch.uint8, device=device)
 

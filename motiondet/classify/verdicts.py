@@ -4,11 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from motiondet.classify.readout import Readout
 from motiondet.interface import SCORE_DIGITS
 from motiondet.tracks.tracker import Links
 
 LIKELY_SCORE = 0.4
 DULL_SCORE = 0.1  # a track with no class above this is plainly background
+
+# One look's word on a box, in pixels: the (x, y) to move its center by, and its width and height.
+# It is empty until the answer comes, and stays so without a box head.
+Fit = list[float]
 
 
 @dataclass(frozen=True)
@@ -27,28 +32,29 @@ class VerdictSettings:
 class Verdict:
     """One track's evidence: a fading mean of the network's probabilities."""
 
-    __slots__ = ("dormant", "due_frame", "looks", "scores", "total", "weight")
+    __slots__ = ("dormant", "due_frame", "fit", "kind", "looks", "scores", "total", "weight")
 
-    def __init__(self, classes: int, doubt_looks: float) -> None:
+    def __init__(self, columns: int, doubt_looks: float) -> None:
         self.looks = 0  # asked for; the answers come with the next batch
         self.due_frame = 0
         self.dormant = False  # what has never moved may be scenery, whatever it looks like
-        self.total = [0.0] * classes
+        self.total = [0.0] * columns
         self.weight = doubt_looks
         self.scores: list[float] = []  # for each reported class, once there is an answer
+        self.kind: str | None = None  # the likeliest of the drone classes, if the model has several
+        self.fit: Fit = []  # of the latest look
 
 
 class Jury:
     """Keeps a Verdict for each live track."""
 
-    def __init__(self, settings: VerdictSettings, classes: int) -> None:
-        self._settings = settings
-        self._classes = classes
+    def __init__(self, settings: VerdictSettings, readout: Readout) -> None:
+        self._settings, self._readout = settings, readout
         self._verdicts: dict[int, Verdict] = {}
 
     def verdict_of(self, track: int) -> Verdict:
         if track not in self._verdicts:
-            self._verdicts[track] = Verdict(self._classes, self._settings.doubt_looks)
+            self._verdicts[track] = Verdict(self._readout.columns, self._settings.doubt_looks)
         return self._verdicts[track]
 
     def verdicts_of(self, links: Links) -> list[Verdict]:
@@ -77,6 +83,8 @@ class Jury:
         chosen = due[: settings.max_looks_per_frame]
         for row in chosen:
             verdict = verdicts[row]
+            if verdict.looks:  # the first look also speaks for the frames before it
+                verdict.fit = []
             verdict.looks += 1
             if verdict.looks < settings.first_looks:
                 verdict.due_frame = frame + 1
@@ -96,7 +104,10 @@ class Jury:
         keep = 1 - 1 / self._settings.memory_looks
         verdict.total = [keep * old + new for old, new in zip(verdict.total, probabilities, strict=True)]
         verdict.weight = keep * verdict.weight + 1
-        verdict.scores = [round(total / verdict.weight, SCORE_DIGITS) for total in verdict.total]
+        reported = len(self._readout.labels)
+        verdict.scores = [round(total / verdict.weight, SCORE_DIGITS) for total in verdict.total[:reported]]
+        if self._readout.kinds:
+            verdict.kind = max(zip(verdict.total[reported:], self._readout.kinds, strict=True))[1]
 
     def keep_only(self, live_ids: np.ndarray) -> None:
         self._verdicts = {track: self._verdicts[track] for track in self._verdicts.keys() & live_ids.tolist()}

@@ -55,6 +55,7 @@ def _videos(content: dict[str, Any], fallback: str, *, scored: bool) -> dict[str
         if image.get("width") and image.get("height"):
             sizes[name] = whole_number(image["width"], "width"), whole_number(image["height"], "height")
     rows: dict[tuple[str, bool], list[Detection]] = defaultdict(list)
+    outlined: dict[str, list[Detection]] = defaultdict(list)
     for entry in content["annotations"]:
         for key, known in (("image_id", places), ("category_id", classes)):
             if entry[key] not in known:
@@ -62,21 +63,23 @@ def _videos(content: dict[str, Any], fallback: str, *, scored: bool) -> dict[str
         name, frame = places[entry["image_id"]]
         track = entry.get("track_id", entry.get("attributes", {}).get("track_id"))
         scored |= "score" in entry
-        rows[name, number(entry.get("iscrowd") or "0", "iscrowd") != 0].append(
-            Detection(
-                frame,
-                None if track in (None, -1) else whole_number(track, "track_id"),
-                class_name(classes[entry["category_id"]]),
-                number(entry.get("score", 1), "score"),
-                *box(entry["bbox"]),
-            )
+        row = Detection(
+            frame,
+            None if track in (None, -1) else whole_number(track, "track_id"),
+            class_name(classes[entry["category_id"]]),
+            number(entry.get("score", 1), "score"),
+            *box(entry["bbox"]),
         )
+        rows[name, number(entry.get("iscrowd") or "0", "iscrowd") != 0].append(row)
+        if entry.get("segmentation"):
+            outlined[name].append(row)
     return {
         name: Labels.of_frames(
             rows[name, False],
             frames[name],
             scored=scored,
             ignored=Detections.from_rows(rows[name, True]),
+            outlined=Detections.from_rows(outlined[name]),
             size=sizes.get(name),
         )
         for name in frames

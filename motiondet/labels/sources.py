@@ -15,7 +15,7 @@ from motiondet.files import files_under
 from motiondet.labels.coco import is_coco, load_json, read_coco
 from motiondet.labels.cvat import read_cvat
 from motiondet.labels.matlab import read_matlab
-from motiondet.labels.names import telling_name
+from motiondet.labels.names import BACKGROUND_WORDS, telling_name
 from motiondet.labels.text_layouts import read_text_labels
 from motiondet.labels.video_labels import Labels, Size
 from motiondet.labels.yolo import is_yolo_folder, read_yolo, yolo_videos
@@ -28,7 +28,6 @@ FORMAT_NAMES = "Drone-vs-Bird, MATLAB, HML, one box a line, MOTChallenge, YOLO, 
 COMPANIONS = {"classes", "labels", "license", "readme"}
 PICTURE_LISTS = {"train", "val", "valid", "test"}
 MAX_BOXES_PER_FRAME = 5000
-NOT_DRONES = {BIRD, "airplane", "aeroplane", "aircraft", "plane", "helicopter", "insect", "background"}
 
 
 @dataclass(frozen=True)
@@ -140,12 +139,14 @@ def read_one(rivals: list[Source], *, scored: bool) -> tuple[Source, Labels]:
     return fitting[0]
 
 
-def unknown_classes(path: Path | str, labels: Iterable[Labels]) -> list[str]:
+def unknown_classes(
+    path: Path | str, labels: Iterable[Labels], drone_classes: Collection[str] = ()
+) -> list[str]:
     """A note of classes that may be drones under another name; an error if there is no drone beside them."""
     classes = {name for video in labels for name in np.unique(video.boxes.labels).tolist()}
-    if not (unknown := sorted(classes - NOT_DRONES - {DRONE})):
+    if not (unknown := sorted(classes - {DRONE, BIRD, *BACKGROUND_WORDS, *drone_classes})):
         return []
-    if DRONE not in classes:
+    if classes.isdisjoint({DRONE, *drone_classes}):
         raise InputError(
             path, f"has no drones, only {some(unknown)}; say which are drones with --drone-class"
         )

@@ -17,9 +17,8 @@ class Labels:
     labelled_frames: np.ndarray  # sorted; nothing is known of any other frame
     open_ended: bool = False  # the file states no length, and frames after its last box are empty
     scored: bool = False  # a detector's output
-    ignored: Detections = field(
-        default_factory=Detections.none
-    )  # detections here are neither right nor wrong
+    ignored: Detections = field(default_factory=Detections.none)  # where a detection is not counted at all
+    outlined: Detections = field(default_factory=Detections.none)  # the boxes that have masks, so are tight
     size: Size | None = None
     frame_rate: float | None = None
     notes: tuple[str, ...] = ()  # whatever users should be told of the file
@@ -50,13 +49,16 @@ class Labels:
 
     def shifted(self, offset: int) -> "Labels":
         """Add `offset` to every frame number, and drop what then lies before the video."""
-        boxes, ignored = (replace(part, frames=part.frames + offset) for part in (self.boxes, self.ignored))
+        boxes, ignored, outlined = (
+            replace(part, frames=part.frames + offset) for part in (self.boxes, self.ignored, self.outlined)
+        )
         frames = self.labelled_frames + offset
         early = int((boxes.frames < 0).sum())
         return replace(
             self,
             boxes=boxes[boxes.frames >= 0],
             ignored=ignored[ignored.frames >= 0],
+            outlined=outlined[outlined.frames >= 0],
             labelled_frames=frames[frames >= 0],
             notes=self.notes
             + (f"the offset puts {early:,} boxes before frame 0; they are left out",) * (early > 0),

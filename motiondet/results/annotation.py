@@ -29,12 +29,12 @@ def annotating(
     ):
         for result, frame in zip(results, reader, strict=False):
             image = frame.bgr()
-            draw_detections(image, result.detections)
+            draw_detections(image, result.detections, result.kinds)
             writer.write(image, frame.time)
             yield result
 
 
-def draw_detections(image: np.ndarray, detections: Detections) -> None:
+def draw_detections(image: np.ndarray, detections: Detections, kinds: dict[int, str]) -> None:
     scale = max(image.shape[0] / 1400, 0.45)
     thickness = round(scale * 2)
     for row in detections:
@@ -42,7 +42,8 @@ def draw_detections(image: np.ndarray, detections: Detections) -> None:
         left, top = round(row.x) - CLEARANCE_PX, round(row.y) - CLEARANCE_PX
         right, bottom = round(row.x + row.w) + CLEARANCE_PX, round(row.y + row.h) + CLEARANCE_PX
         cv2.rectangle(image, (left, top), (right, bottom), color, thickness)
-        text = f"{row.label}{'' if row.track is None else f' #{row.track}'} {row.score:.2f}"
+        name = kinds.get(row.track or 0, DRONE) if row.label == DRONE else row.label
+        text = f"{name}{'' if row.track is None else f' #{row.track}'} {row.score:.2f}"
         (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, scale, 1)
         x = max(min(left, image.shape[1] - width), 0)
         y = top - 4 if top > height + 6 else bottom + height + 4

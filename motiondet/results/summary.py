@@ -38,12 +38,14 @@ class TrackSummary:
     stretch: Stretch
     rows: int = 0
     score_sum: float = 0.0
+    kind: str | None = None
 
     def as_json(self) -> dict[str, Any]:
         score = round(self.score_sum / self.rows, 3)
         return {
             "track": self.track,
             "label": self.label,
+            "kind": self.kind,
             "score": score,
             "rows": self.rows,
             **vars(self.stretch),
@@ -95,6 +97,7 @@ class Summary:
         track.stretch.extend_to(result)
         track.rows += 1
         track.score_sum += row.score
+        track.kind = result.kinds.get(row.track) if row.label == DRONE else None
 
     def main_tracks(self) -> list[TrackSummary]:
         """Each track once, in order of appearance: as a drone if it ever was one, else by its usual label."""

@@ -4,36 +4,70 @@ import shutil
 import numpy as np
 import pytest
 
-from classifier import training
-from classifier.crop_set import CropSet, load_crop_set, save_crop_set
-from classifier.mining import UNCLEAR, name_boxes
-from motiondet.classify.model_file import load_model
-from motiondet.detections import Detection, Detections
+from classifier import rehearsal, training
+from classifier.crop_set import save_crop_set
+from motiondet.classify.model_file import SHIPPED_MODEL, load_model
+from tests.scenes import random_crop_set
 
 
 @pytest.fixture
 def crop_file(tmp_path):
-    crops = np.random.default_rng(0).integers(0, 256, (12, 3, 32, 32), np.uint8)
-    labels = np.array(["drone", "bird", "airplane"] * 4)
-    crop_set = CropSet("motion", crops, labels, np.array(["clip"] * 12), np.arange(12))
-    save_crop_set(crop_set, tmp_path / "crops.npz")
-    assert np.array_equal(load_crop_set(tmp_path / "crops.npz", "motion").crops, crops)
+    save_crop_set(random_crop_set(["drone", "bird", "airplane"] * 5), tmp_path / "crops.npz")
     return tmp_path / "crops.npz"
 
 
-def test_boxes_are_named_by_the_labels_that_they_lie_on():
-    truth = Detections.from_rows([Detection(0, None, "drone", 1, 100, 100, 40, 40)])
-    boxes = np.array([[115, 115, 125, 125], [101, 101, 105, 105], [10, 10, 20, 20]], float)
-    assert name_boxes(boxes, truth) == ["drone", UNCLEAR, "background"]
+@pytest.fixture(autouse=True)
+def _short_rehearsal(monkeypatch):
+    monkeypatch.setattr(rehearsal, "MIN_CLIPS", 2)
+
+
+def overall(cli, scene, model, folder):
+    cli("detect", scene, "--model", model, "-o", folder / "mine")
+    cli("evaluate", "--truth", scene.parent, "--pred", folder / "mine", "--json", folder / "f.json")
+    return json.loads((folder / "f.json").read_text())["mine"]["overall"]
 
 
 def test_a_model_trained_on_a_labelled_video_learns_it(cli, scene, tmp_path):
     model = tmp_path / "mine.model"
-    assert cli("train", scene.parent, "-o", model, "--every", 1, "--epochs", 80).status == 0
-    assert [path.name for path in tmp_path.iterdir()] == ["mine.model"]
-    cli("detect", scene, "--model", model, "-o", tmp_path / "mine")
-    cli("evaluate", "--truth", scene.parent, "--pred", tmp_path / "mine", "--json", tmp_path / "f.json")
-    assert json.loads((tmp_path / "f.json").read_text())["mine"]["overall"]["center"]["10"]["f1"] > 0.85
+    run = cli("train", scene.parent, "-o", model, "--scratch", "--tight-boxes", "--every", 1, "--epochs", 120)
+    assert run.status == 0 and "validation F1" in run.out
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["mine.model", "mine.model.png"]
+    figures = overall(cli, scene, model, tmp_path)
+    assert figures["center"]["10"]["f1"] > 0.85 and figures["f1"] > 0.8
+
+
+def test_without_tight_boxes_a_new_model_keeps_the_boxes_of_the_motion(cli, crop_file, tmp_path):
+    assert cli("train", crop_file, "-o", tmp_path / "a.model", "--scratch", "--epochs", 1).status == 0
+    assert not load_model(tmp_path / "a.model").architecture.box_head
+
+
+def test_fine_tuning_adds_a_drone_class_that_still_counts_as_a_drone(cli, scene, tmp_path):
+    video = shutil.copy(scene, tmp_path / "site.mp4")
+    labels = scene.with_suffix(".txt").read_text().replace("drone", "Phantom")
+    video.with_suffix(".txt").write_text(labels)
+    model = tmp_path / "mine.model"
+    run = cli("train", video, "-o", model, "--drone-class", "phantom", "--every", 1, "--epochs", 30)
+    assert run.status == 0
+    tuned = load_model(model)
+    assert tuned.classes == (*load_model(SHIPPED_MODEL).classes, "phantom")
+    assert tuned.drone_classes == ("drone", "phantom")
+    assert overall(cli, scene, model, tmp_path)["center"]["10"]["f1"] > 0.9
+    tracks = json.loads((tmp_path / "mine/scene.json").read_text())["tracks"]
+    assert {(track["label"], track["kind"]) for track in tracks} == {("drone", "phantom"), ("bird", None)}
+
+
+def test_drone_free_video_alone_is_enough_to_fine_tune_but_not_to_start(cli, scene, tmp_path):
+    video = shutil.copy(scene, tmp_path / "clip.mp4")
+    run = cli("train", "--drone-free", video, "-o", tmp_path / "a.model", "--epochs", 1)
+    assert run.status == 0 and "no drone to validate on" in run.out
+    assert load_model(tmp_path / "a.model").threshold == load_model(SHIPPED_MODEL).threshold
+    run = cli("train", "--drone-free", video, "-o", tmp_path / "b.model", "--scratch")
+    assert run.status == 1 and "needs drones" in run.err
+
+
+def test_data_may_not_validate_itself(cli, crop_file, tmp_path):
+    run = cli("train", crop_file, "--val", crop_file, "-o", tmp_path / "a.model")
+    assert run.status == 1 and "both training and validation" in run.err
 
 
 def test_the_paper_preset_and_its_model_go_only_with_each_other(cli, scene, tmp_path):
@@ -47,7 +81,7 @@ def test_the_paper_preset_and_its_model_go_only_with_each_other(cli, scene, tmp_
 
 def test_a_stopped_run_carries_on_to_the_same_weights(cli, crop_file, tmp_path, monkeypatch):
     def train(name):
-        return cli("train", crop_file, "-o", tmp_path / name, "--epochs", 3, "--device", "cpu")
+        return cli("train", crop_file, "-o", tmp_path / name, "--epochs", 3, "--device", "cpu", "--scratch")
 
     def stop_after_two(line):
         if line.startswith("epoch 2"):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import motiondet
-from benchmarks.tracks import all_tracks
+from benchmarks.variants import all_tracks
 from data_tools.simulate.camera import Camera
 from data_tools.simulate.cutouts import cut_out, look_of_cutout
 from data_tools.simulate.recording import record

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import motiondet
+from motiondet.classify.readout import Readout
 from motiondet.frame import Frame
 from motiondet.ignore import Ignored
 from motiondet.motion.steadying import _slide
@@ -18,7 +19,7 @@ from tests.scenes import as_bytes, proposals_of, sky, with_square
 
 
 def results_of(images, ignore=None, classifier=lambda crops: np.tile([1, 0], (len(crops), 1))):
-    pipeline = Pipeline(DEFAULT, ("drone", "background"), classifier, 0.5, Ignored(ignore))
+    pipeline = Pipeline(DEFAULT, Readout(("drone", "background")), classifier, 0.5, Ignored(ignore))
     return list(pipeline.run(Frame.from_image(as_bytes(image), n, n / 25) for n, image in enumerate(images)))
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from motiondet.classify.readout import Readout
 from motiondet.frame import Frame
 from motiondet.ignore import Ignored
 from motiondet.pipeline import Pipeline
@@ -15,7 +16,7 @@ def labels_of(answer_of_look, *, wait):
     looks = iter(range(1000))
     pipeline = Pipeline(
         DEFAULT,
-        ("drone", "bird", "background"),
+        Readout(("drone", "bird", "background")),
         lambda crops: np.array([answer_of_look(next(looks)) for _ in crops]),
         threshold=0.5,
         ignored=Ignored(None),

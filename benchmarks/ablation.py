@@ -1,0 +1,48 @@
+"""What each part of the detector is worth: `python -m benchmarks.ablation DATA...`."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import typer
+
+from benchmarks.variants import run
+from data_tools.labelled_videos import labelled_videos
+from motiondet.cores import map_on_cores
+from motiondet.evaluate.figures import figures_of
+from motiondet.evaluate.scoring import ScoredVideo
+from motiondet.evaluate.tally import MAIN_LIMIT_PX, tally
+from motiondet.labels.video_labels import Labels
+from motiondet.presets import DEFAULT, PAPER
+from motiondet.terminal import print_table
+
+PAST_ONLY = replace(DEFAULT.verdicts, verdict_delay_frames=0, delay_frames=0)
+VARIANTS = {
+    "default": run,
+    "no box head": partial(run, box_head=False),
+    "no reaching back": partial(run, preset=replace(DEFAULT, verdicts=PAST_ONLY)),
+    "no holding": partial(run, preset=replace(DEFAULT, tracks=replace(DEFAULT.tracks, max_held=0))),
+    "each crop judged alone": partial(run, preset=replace(DEFAULT, verdicts=PAPER.verdicts)),
+}
+
+
+def _scored(variant: str, labelled: tuple[Path, Labels]) -> ScoredVideo:
+    video, labels = labelled
+    found, frames, _ = VARIANTS[variant](video)
+    known = labels.closed_at(frames).labelled_frames
+    drones = found.drones[np.isin(found.drones.frames, known)]
+    counted = tally(labels.boxes.drones, drones, drones, labels.ignored.drones, 0.5)
+    return ScoredVideo(counted, frames, len(known), None, [], [])
+
+
+def main(data: list[Path]) -> None:
+    videos, rows = list(labelled_videos(data, 0, ()).items()), []
+    for variant in VARIANTS:
+        figures = figures_of(list(map_on_cores(partial(_scored, variant), videos)))
+        rows.append([variant, figures["center"][str(MAIN_LIMIT_PX)]["f1"], figures["f1"]])
+    print_table("Drone F1 of the shipped model", ["Variant", f"At {MAIN_LIMIT_PX} px", "At IoU 0.5"], rows)
+
+
+if __name__ == "__main__":
+    typer.run(main)
