@@ -1,5 +1,6 @@
 """What each part of the detector is worth: `python -m benchmarks.ablation DATA...`."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -7,18 +8,18 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from benchmarks.variants import run
+from benchmarks.variants import Run, run
 from data_tools.labelled_videos import labelled_videos
-from motiondet.cores import map_on_cores
 from motiondet.evaluate.figures import figures_of
 from motiondet.evaluate.scoring import ScoredVideo
 from motiondet.evaluate.tally import MAIN_LIMIT_PX, tally
 from motiondet.labels.video_labels import Labels
 from motiondet.presets import DEFAULT, PAPER
 from motiondet.terminal import print_table
+from motiondet.workers import map_on_cores
 
 PAST_ONLY = replace(DEFAULT.verdicts, verdict_delay_frames=0, delay_frames=0)
-VARIANTS = {
+VARIANTS: dict[str, Callable[[Path], Run]] = {
     "default": run,
     "no box head": partial(run, box_head=False),
     "no reaching back": partial(run, preset=replace(DEFAULT, verdicts=PAST_ONLY)),

@@ -40,13 +40,14 @@ def compare(
     drone_class: DroneClassOption = None,
 ) -> None:
     """Run motiondet and YOLO on labelled videos, score both, and write a report."""
-    from motiondet.batch import process_inputs
+    from motiondet.batch.job import Extras
+    from motiondet.batch.running import run_batch
     from motiondet.evaluate.pairing import load_truths
     from motiondet.interface import is_yolo
     from motiondet.labels.shelf import VideoShelf
     from motiondet.labels.sources import Reading
     from motiondet.loading import load_detector
-    from motiondet.outcomes import announce
+    from motiondet.settings import camera_settings
     from motiondet.video.finding import videos_under
 
     if len({OURS, *(path.stem for path in against)}) <= len(against):
@@ -59,15 +60,16 @@ def compare(
     videos = [video for video in videos_under(data) if fnmatchcase(video.stem, only)]
     if not videos:
         raise InputError(data, "is not a folder with videos" + f" that fit {only!r}" * (only != "*"))
-    detectors = {OURS: load_detector(model, device=device)}
+    detectors = {OURS: camera_settings(None, model=model, device=device)}
     for path in against:
-        detectors[path.stem] = load_detector(
-            path, device=device, yolo_size=yolo_size if is_yolo(path) else None
-        )
+        size = yolo_size if is_yolo(path) else None
+        detectors[path.stem] = camera_settings(None, model=path, device=device, yolo_size=size)
+    for camera in detectors.values():
+        load_detector(**camera.options)  # nor after the first has run
     complete = [
-        announce(outcome)
-        for name, detector in detectors.items()
-        for outcome in process_inputs(videos, output / name, detector)
+        outcome.complete
+        for name, camera in detectors.items()
+        for outcome in run_batch(videos, output / name, [camera], Extras())
     ]
     evaluate(
         truth or data,

@@ -8,13 +8,13 @@ import typer
 
 from benchmarks.variants import all_tracks, run
 from data_tools.labelled_videos import labelled_videos
-from motiondet.cores import map_on_cores
 from motiondet.detections import Detections
 from motiondet.evaluate.matching import match_centers
 from motiondet.evaluate.tally import MAIN_LIMIT_PX
 from motiondet.labels.video_labels import Labels
 from motiondet.motion.subtractors import OPENCV_SUBTRACTORS
 from motiondet.terminal import print_table
+from motiondet.workers import map_on_cores
 
 
 def _covered(subtractor: str | None, labelled: tuple[Path, Labels]) -> int:

@@ -12,12 +12,12 @@ from classifier.crop_folders import is_crop_folder, load_crop_folder
 from classifier.crop_set import CROP_SET_SUFFIX, NOT_A_DRONE, CropSet, joined, load_crop_set
 from classifier.mining import Footage, mine_video
 from data_tools.labelled_videos import labelled_videos, videos_among
-from motiondet.cores import map_on_cores
 from motiondet.detections import BACKGROUND, DRONE
 from motiondet.errors import InputError
 from motiondet.labels.video_labels import Labels
 from motiondet.presets import Preset
 from motiondet.terminal import with_progress
+from motiondet.workers import map_on_cores
 
 
 @dataclass(frozen=True)

@@ -29,25 +29,26 @@ def demo(
 ) -> None:
     """Render a short scene with a drone and a bird, and run the shipped model on it."""
     from data_tools.demo_scene import demo_scene
-    from motiondet.batch import process_video
-    from motiondet.detections import DRONE
-    from motiondet.detector import Detector
-    from motiondet.outcomes import announce
+    from motiondet.batch.job import Extras
+    from motiondet.batch.outcomes import drone_stretches
+    from motiondet.batch.running import run_batch
+    from motiondet.classify.devices import resolve_device
+    from motiondet.results.layout import Layout
+    from motiondet.settings import camera_settings
     from motiondet.video.writer import VideoWriter
 
-    detector = Detector(device=device)
+    camera = camera_settings(None, device=resolve_device(device))
     video = output / SCENE_NAME
     scene = demo_scene()
     with replacing(video) as scratch, VideoWriter(scratch, scene.camera.frame_rate) as writer:
         for frame, shot in enumerate(with_progress(scene.shots(), "Rendering", scene.frames)):
             writer.write(shot.image, frame / scene.camera.frame_rate)
     log("Detecting. The first run after an install also compiles the kernels, which lowers its FPS.")
-    outcome = process_video(video, output, detector, annotate=True)
-    complete = announce(outcome)
-    found = any(track.label == DRONE for track in outcome.summary.main_tracks())
-    if not (complete and found and outcome.paths):
+    (outcome,) = run_batch([video], output, [camera], Extras(annotate=True))
+    if not (outcome.complete and outcome.name and drone_stretches(outcome.record)):
         raise InputError(video, "the drone was not found, so this install is faulty")
-    print(f"Watch {outcome.paths.annotated}; the boxes are in {outcome.paths.table}")
+    layout = Layout(outcome.name)
+    print(f"Watch {output / layout.annotated}; the boxes are in {output / layout.table}")
 
 
 def convert(

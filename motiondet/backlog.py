@@ -10,6 +10,7 @@ import numpy as np
 from motiondet.classify.verdicts import Fit, Verdict
 from motiondet.detections import Detections, FrameResult
 from motiondet.frame import Frame
+from motiondet.motion.snapshot import MotionSnapshot
 from motiondet.proposer import Proposals
 
 MIN_SIDE_PX = 2  # so that rounding leaves a box
@@ -45,6 +46,7 @@ class _Waiting:
     boxes: np.ndarray
     verdicts: list[Verdict]  # until the scores are fixed; then only the likely tracks go on, as sightings
     fits: list[Fit]
+    motion: MotionSnapshot | None
     sightings: dict[int, Sighting] = field(default_factory=dict)  # by track
     scores: dict[int, list[float]] = field(default_factory=dict)  # by track, once they are fixed
 
@@ -61,7 +63,10 @@ class _Waiting:
 class Backlog:
     """A frame's scores are fixed `verdict_frames` after it, so that they tell of that part of a track."""
 
-    def __init__(self, labels: np.ndarray, threshold: float, lowest_score: float) -> None:
+    def __init__(
+        self, labels: np.ndarray, threshold: float, lowest_score: float, *, keep_motion: bool
+    ) -> None:
+        self._keep_motion = keep_motion
         self._labels, self._threshold, self._lowest = labels, threshold, lowest_score
         self._frames: deque[_Waiting] = deque()
         self._unscored = 0  # the newest frames
@@ -84,6 +89,7 @@ class Backlog:
                 proposals.boxes,
                 verdicts,
                 [verdict.fit for verdict in verdicts],
+                _snapshot(proposals) if self._keep_motion else None,
             )
         )
         self._unscored += 1
@@ -155,8 +161,22 @@ class Backlog:
         detections = candidates[candidates.scores >= self._threshold]
         kinds = {track: kind for track, seen in waiting.sightings.items() if (kind := seen.verdict.kind)}
         return FrameResult(
-            waiting.index, waiting.time, width, height, detections, candidates, *waiting.flags, kinds
+            waiting.index,
+            waiting.time,
+            width,
+            height,
+            detections,
+            candidates,
+            *waiting.flags,
+            kinds,
+            waiting.motion,
         )
+
+
+def _snapshot(proposals: Proposals) -> MotionSnapshot:
+    motion, links = proposals
+    packed = MotionSnapshot.pack(motion.planes.mask) if motion.planes else b""
+    return MotionSnapshot(packed, motion.offset.copy(), links.ids.tolist(), proposals.boxes)
 
 
 def _overlap(box: Box, other: Box) -> bool:

@@ -1,49 +1,23 @@
-"""The cores that may be used, and work spread over them."""
+"""The one number that sizes every thread pool."""
 
 import os
-import signal
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from multiprocessing import get_context
-from typing import Any, TypeVar
+from functools import cache
 
-from motiondet.errors import MotiondetError
+from motiondet.errors import UsageError
 
-MIN_ITEMS_PER_PROCESS = 3  # one takes a second or two to start
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-_jobs: list[Callable[[Any], Any]] = []  # in a worker, the one that it was given
+CORES_VARIABLE = "MOTIONDET_CORES"
 
 
 def usable_cores() -> int:
-    """Cores that this process may run on, which `taskset` lowers. It sizes every pool."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """What the affinity mask, a container's quota and the environment variable all allow."""
+    wish = os.environ.get(CORES_VARIABLE, "").strip()
+    if wish and not (wish.isdecimal() and int(wish) > 0):
+        raise UsageError(f"{CORES_VARIABLE} is a number of cores, not {wish!r}")
+    return min(int(wish), _allowed_cores()) if wish else _allowed_cores()
 
 
-def map_on_cores(job: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """`job` of each item, in order, with a process for each core. `job` is sent to each process once."""
-    workers = min(usable_cores(), len(items) // MIN_ITEMS_PER_PROCESS)
-    if workers < 2:
-        yield from map(job, items)
-        return
-    # A forked process would inherit the locks of the decoder's threads.
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _take_job, (job,))
-    try:
-        yield from pool.map(_do_job, items)
-    except BrokenExecutor as error:
-        raise MotiondetError("a worker process died, perhaps for want of memory") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+@cache
+def _allowed_cores() -> int:
+    from loky import cpu_count
 
-
-def _take_job(job: Callable[[Any], Any]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
-    _jobs.append(job)
-
-
-def _do_job(item: Any) -> Any:
-    return _jobs[0](item)
+    return cpu_count()

@@ -6,6 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from motiondet.motion.snapshot import MotionSnapshot
+
 DRONE, BIRD, BACKGROUND = "drone", "bird", "background"
 NO_TRACK = -1
 
@@ -90,6 +92,7 @@ class FrameResult:
     capped: bool = False  # there was more motion than one frame's budget, and some went unexamined
     camera_moved: bool = False  # it shook or panned
     kinds: dict[int, str] = field(default_factory=dict)  # by track, if the model has several drone classes
+    motion: MotionSnapshot | None = field(default=None, repr=False)  # from a detector with `keep_motion`
 
 
 def centers(boxes: np.ndarray) -> np.ndarray:

@@ -20,7 +20,7 @@ from motiondet.ignore import Ignored, IgnoreSource
 from motiondet.interface import is_yolo, model_record, threshold_of
 from motiondet.motion.subtractors import SubtractorFactory, make_subtractor
 from motiondet.pipeline import Pipeline
-from motiondet.presets import DEFAULT, Preset, preset_named, require_fit
+from motiondet.presets import DEFAULT, Preset, preset_named, require_fit, tuned
 
 
 class Detector:
@@ -33,6 +33,8 @@ class Detector:
         min_score: Replaces the model's threshold. Raising it gives fewer false alarms and more misses.
         subtractor: The name of an OpenCV subtractor, or a function that makes one, to find motion with.
         ignore: Polygons in which nothing is looked for, each a list of (x, y); or a JSON file of them.
+        keep_motion: Gives each result of `run` the motion mask and every region.
+        tuning: New values for any of `presets.TUNABLE`.
     """
 
     def __init__(
@@ -44,9 +46,11 @@ class Detector:
         min_score: float | None = None,
         subtractor: str | SubtractorFactory | None = None,
         ignore: IgnoreSource | None = None,
+        keep_motion: bool = False,
+        **tuning: float,
     ) -> None:
-        self._ignored = Ignored(ignore)
-        preset = preset if isinstance(preset, Preset) else preset_named(preset)
+        self._ignored, self._keep_motion = Ignored(ignore), keep_motion
+        preset = tuned(preset if isinstance(preset, Preset) else preset_named(preset), tuning)
         if subtractor is not None:
             make_subtractor(subtractor)  # a wrong name fails here, not in the first video
             preset = replace(preset, motion=replace(preset.motion, subtractor=subtractor))
@@ -96,4 +100,11 @@ class Detector:
 
     def _new_pipeline(self) -> Pipeline:
         readout = Readout(self._model.classes, self._model.drone_classes)
-        return Pipeline(self.preset, readout, self._classifier, self.threshold, self._ignored)
+        return Pipeline(
+            self.preset,
+            readout,
+            self._classifier,
+            self.threshold,
+            self._ignored,
+            keep_motion=self._keep_motion,
+        )

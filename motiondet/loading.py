@@ -8,7 +8,9 @@ from typing import Any
 from motiondet.detections import FrameResult
 from motiondet.errors import InputError, UsageError
 from motiondet.interface import AnyPath, FrameDetector, is_yolo
-from motiondet.video.reader import VideoReader
+from motiondet.video.opening import open_video
+
+YOLO_OPTIONS = {"device", "min_score", "ignore"}
 
 
 def load_detector(
@@ -18,8 +20,11 @@ def load_detector(
     if model is not None and is_yolo(model):
         from motiondet.yolo.detector import YoloDetector
 
-        if options.pop("preset", "default") != "default" or options.pop("subtractor", None):
-            raise UsageError("YOLO looks for no motion, so it takes neither a preset nor a subtractor")
+        options.pop("keep_motion", None)
+        if options.get("preset") == "default":
+            del options["preset"]
+        if odd := [key for key in options.keys() - YOLO_OPTIONS if options.pop(key) is not None]:
+            raise UsageError(f"YOLO looks for no motion, so it takes no {' or '.join(sorted(odd))}")
         return YoloDetector(model, size=yolo_size, **options)
     if model is not None and Path(model).suffix.lower() == ".pt":
         raise InputError(
@@ -32,13 +37,19 @@ def load_detector(
     return Detector(model, **options)
 
 
-def detect(video: AnyPath, model: AnyPath | None = None, **options: Any) -> Iterator[FrameResult]:
-    """Yield a result for each frame of a video file. `options` are those of `Detector`, and `yolo_size`.
+def detect(
+    video: AnyPath, model: AnyPath | None = None, *, settings: AnyPath | None = None, **options: Any
+) -> Iterator[FrameResult]:
+    """Yield a result for each frame of a video file, or of a folder of frames.
 
+    `options` are those of `Detector`, `yolo_size` and `fps`. They replace those in the TOML file `settings`.
     Raises InputError if the file cannot be read. A damaged file gives what it can, then a warning.
     """
-    detector = load_detector(model, **options)
-    with VideoReader(video) as reader:
+    from motiondet.settings import camera_settings
+
+    camera = camera_settings(None if settings is None else Path(settings), model=model, **options)
+    detector = load_detector(**camera.options)
+    with open_video(Path(video), camera.frame_rate) as reader:
         yield from detector.run(reader)
     if reader.damage:
         warnings.warn(f"{video}: {reader.damage}", stacklevel=2)

@@ -27,12 +27,16 @@ class Pipeline:
         classifier: Classifier,
         threshold: float,
         ignored: Ignored,
+        *,
+        keep_motion: bool = False,
     ) -> None:
         self._settings, self._classifier, self._ignored = preset.verdicts, classifier, ignored
         self._readout = readout
         self._proposer = Proposer(preset, ignored)
         self._jury = Jury(preset.verdicts, readout)
-        self._backlog = Backlog(np.array(readout.labels), threshold, min(CANDIDATE_SCORE, threshold))
+        self._backlog = Backlog(
+            np.array(readout.labels), threshold, min(CANDIDATE_SCORE, threshold), keep_motion=keep_motion
+        )
         self._crops: list[np.ndarray] = []
         self._boxes: list[np.ndarray] = []  # that the crops show
         self._askers: list[tuple[Verdict, Fit]] = []

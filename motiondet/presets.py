@@ -1,7 +1,8 @@
 """Whole sets of settings: the default, and the paper's method."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from motiondet.classify.crops import MOTION_RECIPE, RGB_RECIPE
 from motiondet.classify.verdicts import VerdictSettings
@@ -41,6 +42,34 @@ PAPER = Preset(
 )
 
 PRESETS = {preset.name: preset for preset in (DEFAULT, PAPER)}
+
+# What users may change for a camera: where it lies in the default preset, and its least and greatest value.
+TUNABLE = {
+    "min_contrast_levels": (("motion", "background"), 2, 100),
+    "min_area_px": (("motion",), 1, 1_000_000),
+    "join_px": (("motion",), 0, 30),
+    "max_regions": (("motion",), 1, 2000),
+    "max_held": (("tracks",), 0, 500),
+    "max_looks_per_frame": (("verdicts",), 1, 2000),
+}
+
+
+def tuned(preset: Preset, values: dict[str, float]) -> Preset:
+    for key, value in values.items():
+        if key not in TUNABLE:
+            raise UsageError(f"there is no setting {key!r}")
+        if preset.recipe != MOTION_RECIPE:
+            raise UsageError(f"the preset {preset.name} keeps its published values, so it takes no {key}")
+        place, least, most = TUNABLE[key]
+        if not least <= value <= most or value != int(value):
+            raise UsageError(f"{key} is a whole number from {least} to {most:,}, not {value}")
+        preset = _with(preset, (*place, key), int(value))
+    return preset
+
+
+def _with(settings: Any, path: tuple[str, ...], value: int) -> Any:
+    inner = _with(getattr(settings, path[0]), path[1:], value) if path[1:] else value
+    return replace(settings, **{path[0]: inner})
 
 
 def preset_named(name: str) -> Preset:

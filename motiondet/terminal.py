@@ -43,7 +43,7 @@ def with_progress(items: Iterable[Item], description: str, total: int | None) ->
         progress.TimeRemainingColumn(),
         console=Console(stderr=True),
         transient=True,
-        redirect_stdout=False,
+        redirect_stdout=sys.stdout.isatty(),  # lines then go above the bar
         refresh_per_second=4,
     ) as bar:
         task = bar.add_task(description, total=total)

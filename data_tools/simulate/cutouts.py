@@ -9,7 +9,6 @@ import numpy as np
 
 from data_tools.simulate.looks import Look
 from data_tools.simulate.sprites import Pose, Sprite
-from motiondet.cores import map_on_cores
 from motiondet.detections import DRONE, Detection
 from motiondet.labels.video_labels import Labels
 from motiondet.motion.front_end import Planes
@@ -18,6 +17,7 @@ from motiondet.presets import DEFAULT
 from motiondet.proposer import Proposer
 from motiondet.terminal import with_progress
 from motiondet.video.reader import VideoReader
+from motiondet.workers import map_on_cores
 
 RUN_FRAMES = 12  # in a row, so that wings beat
 MAX_WIDTH_CHANGE = 0.2  # of a drone, within a run

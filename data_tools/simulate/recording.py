@@ -12,11 +12,11 @@ from data_tools.export.job import Video, write_text
 from data_tools.simulate.casting import Wishes, random_scene
 from data_tools.simulate.scene import Scene
 from data_tools.simulate.sprites import Mask
-from motiondet.cores import map_on_cores
 from motiondet.detections import Detection
 from motiondet.labels.video_labels import Labels
 from motiondet.terminal import with_progress
 from motiondet.video.writer import VideoWriter
+from motiondet.workers import map_on_cores
 
 
 def record_clips(wishes: Wishes, seed: int, clips: int, folder: Path) -> Counter[str]:

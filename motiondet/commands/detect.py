@@ -1,20 +1,28 @@
 """`motiondet detect`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 
-from motiondet.commands.options import DeviceOption, ModelOption, PresetOption, YoloSizeOption
-from motiondet.errors import UsageError
+from motiondet.commands.options import ModelOption, YoloSizeOption
 
 
 def detect(
-    inputs: Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Videos, or folders of videos.")],
+    inputs: Annotated[
+        list[Path], typer.Argument(metavar="INPUT...", help="Videos, folders of videos or frames, or globs.")
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for results.")],
+    settings: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE.toml", help="A camera's settings; repeat for more.")
+    ] = None,
     model: ModelOption = None,
-    preset: PresetOption = "default",
-    device: DeviceOption = "auto",
+    preset: Annotated[
+        Literal["default", "paper"] | None, typer.Option(help="paper is the method of Seidaliyeva et al.")
+    ] = None,
+    device: Annotated[
+        Literal["auto", "cpu", "cuda"] | None, typer.Option(help="auto, the default, takes a GPU if it can.")
+    ] = None,
     min_score: Annotated[
         float | None, typer.Option(metavar="S", help="From 0 to 1; replaces the model's threshold.")
     ] = None,
@@ -28,24 +36,32 @@ def detect(
         Path | None, typer.Option(metavar="FILE", help="JSON polygons to look for nothing in.")
     ] = None,
     yolo_size: YoloSizeOption = None,
+    fps: Annotated[float | None, typer.Option(help="The rate of folders of frames, if not 25.")] = None,
     annotate: Annotated[bool, typer.Option("--annotate", help="Also write each video with boxes.")] = False,
+    show_motion: Annotated[
+        bool, typer.Option("--show-motion", help="Annotate, with the motion mask and rejected regions too.")
+    ] = False,
+    clips: Annotated[bool, typer.Option("--clips", help="Save a short clip of each drone track.")] = False,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=1024, metavar="N", help="Videos at once; else one for each core.")
+    ] = None,
+    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Ray cluster.")] = None,
 ) -> None:
-    """Find drones and birds in videos, and write a CSV and a JSON file for each."""
-    from motiondet.batch import process_inputs
-    from motiondet.loading import load_detector
-    from motiondet.outcomes import announce
+    """Find drones and birds in videos. After a stop, the same command carries on."""
+    from motiondet.batch.job import Extras
+    from motiondet.batch.running import run_batch
+    from motiondet.settings import camera_settings
 
-    if output.exists() and not output.is_dir():
-        raise UsageError(f"--output takes a folder, and {output} is a file")
-    detector = load_detector(
-        model,
-        preset=preset,
-        device=device,
-        min_score=min_score,
-        subtractor=subtractor,
-        yolo_size=yolo_size,
-        ignore=ignore,
-    )
-    complete = [announce(outcome) for outcome in process_inputs(inputs, output, detector, annotate=annotate)]
-    if not all(complete):
+    given: dict[str, Any] = {
+        "model": model,
+        "preset": preset,
+        "device": device,
+        "min_score": min_score,
+        "fps": fps,
+    }
+    given |= {"subtractor": subtractor, "yolo_size": yolo_size, "ignore": ignore}
+    cameras = [camera_settings(path, **given) for path in settings or []] or [camera_settings(None, **given)]
+    extras = Extras(annotate or show_motion, show_motion, clips)
+    outcomes = run_batch(inputs, output, cameras, extras, processes=jobs, cluster=cluster)
+    if not all(outcome.complete for outcome in outcomes):
         raise typer.Exit(1)

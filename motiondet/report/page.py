@@ -3,14 +3,11 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from motiondet.evaluate.output import MEASURES, VIDEO_MEASURES, Evaluation, Measure
 from motiondet.evaluate.scoring import Scores, ScoringSettings
 from motiondet.evaluate.tally import MAIN_LIMIT_PX
-from motiondet.files import replacing
 from motiondet.labels.shelf import VideoShelf
-from motiondet.report import REPORT_MARK
+from motiondet.report import REPORT_MARK, render_page
 from motiondet.report.curves import COLORS, draw_curves
 from motiondet.report.pictures import worst_errors
 from motiondet.report.timelines import BINS, timeline
@@ -24,13 +21,11 @@ def write_report(
     settings: ScoringSettings,
     shelf: VideoShelf,
 ) -> None:
-    loader = PackageLoader("motiondet.report", ".")
-    environment = Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
     first = next(iter(evaluation.values()))
     errors, problems = worst_errors(results, shelf)
-    page = environment.get_template("page.html").render(
+    render_page(
+        "page.html",
+        path,
         mark=REPORT_MARK,
         title=title,
         results=results,
@@ -48,8 +43,6 @@ def write_report(
         errors=errors,
         picture_problems=problems,
     )
-    with replacing(path) as scratch:
-        scratch.write_text(page, encoding="utf-8", errors="replace")
 
 
 def _leaders(measure: Measure, evaluation: Evaluation) -> list[str]:

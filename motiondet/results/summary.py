@@ -1,6 +1,7 @@
 """What a video's results come to: the contents of NAME.json."""
 
 import json
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -108,7 +109,7 @@ class Summary:
     def as_json(self, detector: dict[str, Any]) -> dict[str, Any]:
         return {
             "format": FORMAT,
-            "source": str(self.source.resolve()),
+            "source": os.path.realpath(self.source),
             "status": self.status,
             "problem": self.problem,
             "frames": self.frames,
@@ -119,6 +120,7 @@ class Summary:
             "blind": [vars(stretch) for stretch in self.blind],
             "capped": [vars(stretch) for stretch in self.capped],
             "camera_moved": [vars(stretch) for stretch in self.camera_moved],
+            "untracked_drones": [vars(stretch) for stretch in self.untracked_drones],
             "tracks": [track.as_json() for track in self.main_tracks()],
         }
 

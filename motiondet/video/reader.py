@@ -24,6 +24,7 @@ TEXT_ART_CODECS = {"ansi", "bintext", "xbin", "idf"}
 # Headers are often a frame or two out, so only a larger shortfall means a cut file.
 MISSING_FRAMES_ALLOWED = 2.5
 FRAMES_AHEAD = 4
+MOST_THREADS = 16  # each holds frames, and FFmpeg gains nothing from more
 # AVI stores no display times, so those of B-frames arrive in decoding order, at most this far out.
 AVI_REORDER_FRAMES = 4
 
@@ -31,9 +32,10 @@ AVI_REORDER_FRAMES = 4
 class VideoReader:
     """Iterate once, inside `with`. Afterwards `damage` says what was wrong with the file, if anything."""
 
-    def __init__(self, path: str | PathLike[str]) -> None:
+    def __init__(self, path: str | PathLike[str], *, one_thread: bool = False) -> None:
         self.path = Path(path)
         self.damage: str | None = None
+        self.concealed = False  # the decoder met damage, and its threads patch that up by chance
         require_file(self.path)
         try:
             # The whitelist keeps a playlist from reaching the network.
@@ -47,7 +49,7 @@ class VideoReader:
             self._container.close()
             raise
         self._stream.codec_context.thread_type = "AUTO"
-        self._stream.codec_context.thread_count = usable_cores()
+        self._stream.codec_context.thread_count = 1 if one_thread else min(usable_cores(), MOST_THREADS)
         self._stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
         self.frame_rate = float(self._stream.average_rate or self._stream.guessed_rate or 25)
         aspect = self._stream.sample_aspect_ratio or Fraction(1)
@@ -118,11 +120,14 @@ class VideoReader:
         try:
             pictures = self._stream.decode(packet)
         except av.FFmpegError:
-            self.damage = "some frames could not be decoded"
+            self._conceal("some frames could not be decoded")
             return []
         if any(picture.is_corrupt for picture in pictures):
-            self.damage = "some frames are damaged"
+            self._conceal("some frames are damaged")
         return pictures
+
+    def _conceal(self, damage: str) -> None:
+        self.damage, self.concealed = damage, self._stream.codec_context.thread_count > 1
 
     def _timed_pictures(self) -> Iterator[tuple[av.VideoFrame, float]]:
         """Pictures in display order, with seconds on the stream's clock."""

@@ -37,6 +37,9 @@ class VideoWriter:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         with self._container:
             if self._last_tick >= 0:
                 self._container.mux(self._stream.encode(None))

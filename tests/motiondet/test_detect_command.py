@@ -47,11 +47,12 @@ def test_each_bad_file_gets_one_line_and_the_rest_go_on(cli, tmp_path):
     bad = [tmp_path / name for name in ("missing.mp4", "empty.mp4", "words.mp4")]
     run = cli("detect", *bad, good, "-o", tmp_path / "out")
     assert run.status == 1 and "good.mp4: no drone tracks" in run.out
-    assert run.err.splitlines() == [
+    assert sorted(run.err.splitlines()) == sorted(run.out.replace("  ", "").splitlines()[-3:])
+    assert set(run.err.splitlines()) == {
         f"failed: {bad[0]}: no such file",
         f"failed: {bad[1]}: the file is empty",
         f"failed: {bad[2]}: not a video, or its index is missing",
-    ]
+    }
     assert json.loads((tmp_path / "out/words.json").read_text())["status"] == "failed"
 
 

@@ -1,0 +1,1 @@
+"""Many videos in, result files out: what to do, where, and how it is kept safe."""
