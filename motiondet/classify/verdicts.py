@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from motiondet.classify.readout import Readout
+from motiondet.detections import centers
 from motiondet.interface import SCORE_DIGITS
 from motiondet.tracks.tracker import Links
 
@@ -32,7 +33,7 @@ class VerdictSettings:
 class Verdict:
     """One track's evidence: a fading mean of the network's probabilities."""
 
-    __slots__ = ("dormant", "due_frame", "fit", "kind", "looks", "scores", "total", "weight")
+    __slots__ = ("dormant", "due_frame", "fit", "kind", "latest", "looks", "scores", "total", "weight")
 
     def __init__(self, columns: int, doubt_looks: float) -> None:
         self.looks = 0  # asked for; the answers come with the next batch
@@ -41,6 +42,7 @@ class Verdict:
         self.total = [0.0] * columns
         self.weight = doubt_looks
         self.scores: list[float] = []  # for each reported class, once there is an answer
+        self.latest = 0.0  # the last answer's probability of a drone
         self.kind: str | None = None  # the likeliest of the drone classes, if the model has several
         self.fit: Fit = []  # of the latest look
 
@@ -79,8 +81,11 @@ class Jury:
         due = [row for row in old_enough if verdicts[row].due_frame <= frame]
         if len(due) > settings.max_looks_per_frame:
             travelled = links.travelled.tolist()
-            due.sort(key=lambda row: (self._urgency(verdicts[row], travelled[row]), verdicts[row].due_frame))
+            strides_px = np.abs(centers(links.boxes) - links.earlier_centers).max(axis=1).tolist()
+            due.sort(key=lambda row: self._rank(verdicts[row], travelled[row], strides_px[row]))
         chosen = due[: settings.max_looks_per_frame]
+        for row in due[len(chosen) :]:
+            verdicts[row].due_frame = verdicts[row].due_frame or frame  # a newcomer's wait starts here
         for row in chosen:
             verdict = verdicts[row]
             if verdict.looks:  # the first look also speaks for the frames before it
@@ -94,16 +99,23 @@ class Jury:
                 verdict.due_frame = frame + settings.look_every_frames
         return chosen, len(due) > len(chosen)
 
-    def _urgency(self, verdict: Verdict, travelled: bool) -> int:
-        """In a storm, likely targets come first, then newcomers that fly. The rest take turns."""
-        if max(verdict.scores, default=0) >= LIKELY_SCORE:
-            return 0
-        return 1 if travelled and verdict.looks < 2 * self._settings.first_looks else 2
+    def _rank(self, verdict: Verdict, travelled: bool, stride_px: float) -> tuple[int, float]:
+        """In a storm, likely drones come first, then birds and newcomers that fly. The rest take turns.
+
+        What is fast is soon gone, so it goes ahead of what has waited longer.
+        """
+        newcomer = travelled and verdict.looks < 2 * self._settings.first_looks
+        if verdict.scores and max(verdict.scores[0], verdict.latest) >= LIKELY_SCORE:
+            return 0, verdict.due_frame
+        if newcomer or max(verdict.scores, default=0) >= LIKELY_SCORE:
+            return 1, verdict.due_frame - stride_px
+        return 2, verdict.due_frame
 
     def hear(self, verdict: Verdict, probabilities: list[float]) -> None:
         keep = 1 - 1 / self._settings.memory_looks
         verdict.total = [keep * old + new for old, new in zip(verdict.total, probabilities, strict=True)]
         verdict.weight = keep * verdict.weight + 1
+        verdict.latest = probabilities[0]
         reported = len(self._readout.labels)
         verdict.scores = [round(total / verdict.weight, SCORE_DIGITS) for total in verdict.total[:reported]]
         if self._readout.kinds:
