@@ -7,6 +7,7 @@ from math import cos, pi
 import torch
 
 from classifier.augmentation import Augmentation, augment_motion
+from classifier.optimizer import MuonWithAdamW
 from motiondet.classify import architectures
 
 
@@ -23,7 +24,7 @@ class TrainingRecipe:
     easy_share: float = 1.0  # of the crops that were easy when last seen, so many are in an epoch
 
     def for_fine_tuning(self) -> "TrainingRecipe":
-        return replace(self, epochs=20, rate=self.rate / 10, rate_factor=_warm_then_cosine, easy_share=1)
+        return replace(self, epochs=20, rate=self.rate / 20, rate_factor=_warm_then_cosine, easy_share=1)
 
 
 def _warm_then_cosine(done: float, epochs: int) -> float:
@@ -33,10 +34,10 @@ def _warm_then_cosine(done: float, epochs: int) -> float:
 RECIPES = {
     "default": TrainingRecipe(
         architectures.SLIM,
-        epochs=24,
+        epochs=32,
         batch=128,  # larger ones leave a CPU's cache
-        optimizer=lambda weights, rate: torch.optim.AdamW(weights, rate, weight_decay=0.05, fused=True),
-        rate=3e-3,
+        optimizer=MuonWithAdamW,
+        rate=6e-3,
         rate_factor=_warm_then_cosine,
         augment=augment_motion,
         label_smoothing=0.01,  # some birds are unlabelled

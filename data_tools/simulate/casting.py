@@ -47,6 +47,7 @@ class Wishes:
     thermal: bool | None = None
     shake_px: float | None = None
     rain: bool | None = None
+    elevation_range_degrees: tuple[float, float] | None = None
     footage: dict[Path, Labels | None] = field(default_factory=dict)  # to film against, with what is in it
     cutouts: Sequence[Cutout] = ()
 
@@ -145,5 +146,8 @@ def _actor(
             + flights.wobble(random, wishes.frames, 90, 2) * span_px / 3
         )
     poses = flights.poses(random, centers, span_px, faces_forward=kind.faces_forward, indoors=indoors)
+    if wishes.elevation_range_degrees:
+        elevation = np.radians(random.uniform(*wishes.elevation_range_degrees))
+        poses = [pose._replace(elevation=elevation) for pose in poses]
     clearness = log_uniform(random, 0.6, 2.2) if thermal else min(random.uniform(0.5, 1.4) + indoors, 1)
     return Actor(kind.label, look, poses, clearness, lens_px)
