@@ -1,7 +1,6 @@
 """What a new model does on held-out data, and the threshold that suits it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -33,18 +32,11 @@ def hold_out(material: Material) -> tuple[CropSet, Material]:
     firsts = first_held_out_frames(crop_set.recordings, crop_set.frames, crop_set.is_drone)
     held = crop_set.frames >= [firsts.get(name, np.inf) for name in crop_set.recordings.tolist()]
     truths = {
-        video: _from_frame(truth, firsts[recording_of(video)])
+        video: truth.between(firsts[recording_of(video)])
         for video, truth in material.truths.items()
         if recording_of(video) in firsts
     }
     return crop_set[~held], Material(crop_set[held], truths)
-
-
-def _from_frame(truth: Labels, first: int) -> Labels:
-    frames = truth.labelled_frames[truth.labelled_frames >= first]
-    if truth.open_ended and not len(frames):
-        frames = np.array([first])
-    return replace(truth, boxes=truth.boxes[truth.boxes.frames >= first], labelled_frames=frames)
 
 
 def confusion(model: Model, crop_set: CropSet) -> dict[str, dict[str, int]]:

@@ -1,16 +1,14 @@
 """One camera's settings, from a TOML file."""
 
-import tomllib
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from motiondet.errors import InputError, UsageError
+from motiondet.errors import UsageError
 from motiondet.ignore import Ignored
 from motiondet.presets import TUNABLE
-from motiondet.text_tables import read_text
+from motiondet.toml_files import read_toml
 
 NUMBER = (int, float)
 KINDS: dict[str, tuple[type, ...]] = {
@@ -25,7 +23,6 @@ KINDS: dict[str, tuple[type, ...]] = {
     "fps": NUMBER,
     **dict.fromkeys(TUNABLE, NUMBER),
 }
-KIND_NAMES = {str: "text in quotes", list: "a list", int: "a number", float: "a number"}
 FRAME_RATES = (0.001, 10_000)
 
 
@@ -59,22 +56,8 @@ def camera_settings(path: Path | None, **overrides: Any) -> CameraSettings:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    try:
-        table = tomllib.loads(read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(path, f"not TOML: {error}") from error
-    options: dict[str, Any] = {}
-    for written, value in table.items():
-        key = written.lower().replace("-", "_")
-        if key not in KINDS:
-            near = get_close_matches(key, KINDS, 1)
-            hint = f"did you mean {near[0]}?" if near else f"the keys are {', '.join(KINDS)}"
-            raise InputError(path, f"unknown key {written!r}; {hint}")
-        if key in options:
-            raise InputError(path, f"{key} is given twice")
-        if type(value) not in KINDS[key]:
-            kinds = " or ".join(dict.fromkeys(KIND_NAMES[kind] for kind in KINDS[key]))
-            raise InputError(path, f"{written} is {kinds}, not {value!r}")
-        is_path = key in ("model", "ignore") and isinstance(value, str)
-        options[key] = path.parent / Path(value).expanduser() if is_path else value
+    options = read_toml(path, KINDS)
+    for key in ("model", "ignore"):
+        if isinstance(options.get(key), str):
+            options[key] = path.parent / Path(options[key]).expanduser()
     return options

@@ -50,13 +50,16 @@ def read_text(path: Path) -> str:
 
 
 def read_text_table(path: Path) -> TextTable:
-    lines = read_text(path).split("\n")
+    return text_table(path, read_text(path).split("\n"))
+
+
+def text_table(path: Path, lines: list[str], first_line: int = 1) -> TextTable:
     delimiter = _delimiter(lines)
     headings: list[list[str]] = []
     rows: list[list[str]] = []
     line_numbers: list[int] = []
     gaps: list[int] = []
-    for line_number, line in enumerate(lines, start=1):
+    for line_number, line in enumerate(lines, start=first_line):
         try:
             cells = _cells(line, delimiter)
         except csv.Error as error:

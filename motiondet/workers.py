@@ -58,9 +58,11 @@ def as_finished(
             worker.end()
 
 
-def map_on_cores(job: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """Like `map`, with a process for each core if there are items enough."""
-    processes = min(usable_cores(), len(items) // MIN_ITEMS_PER_PROCESS)
+def map_on_cores(
+    job: Callable[[Item], Result], items: Sequence[Item], least_each: int = MIN_ITEMS_PER_PROCESS
+) -> Iterator[Result]:
+    """Like `map`, with a process for each core if each then has `least_each` items."""
+    processes = min(usable_cores(), len(items) // least_each)
     if processes < 2:
         yield from map(job, items)
         return

@@ -12,6 +12,10 @@ def write_coco(videos: list[Video], folder: Path) -> None:
     write_text(folder / "annotations.json", json.dumps(coco_of(videos)) + "\n")
 
 
+def write_coco_file(video: Video, path: Path) -> None:
+    write_text(path, json.dumps(coco_of([video])) + "\n")
+
+
 def coco_of(videos: list[Video]) -> dict[str, Any]:
     """Ids count from 1, since pycocotools takes an annotation with id 0 for unmatched."""
     classes = classes_of(videos)

@@ -11,6 +11,8 @@ from data_tools.simulate.looks import Look
 from data_tools.simulate.sprites import Mask, Pose, blurred, mask_of, paste
 from motiondet.detections import Detection
 
+MAX_SMEAR_PX = 100
+
 
 class Actor(NamedTuple):
     label: str
@@ -33,13 +35,17 @@ class Scene:
     actors: Sequence[Actor]  # later ones are in front
     camera: Camera
     seed: int = 0
+    nearest_in_front: bool = False  # in each frame the largest, whatever their order
 
     def shots(self) -> Iterator[Shot]:
         camera = self.camera
         sensor = Sensor(camera, self.frames, np.random.default_rng(self.seed))
         for frame, backdrop in zip(range(self.frames), self.backdrop, strict=False):
             image, rows, masks = sensor.shaken(backdrop, frame), [], []
-            for track, actor in enumerate(self.actors, start=1):
+            cast = list(enumerate(self.actors, start=1))
+            if self.nearest_in_front:
+                cast.sort(key=lambda entry: entry[1].poses[frame].span_px)
+            for track, actor in cast:
                 pose = actor.poses[frame]
                 x, y = np.add(pose[:2], sensor.offsets[frame])
                 if min(x, y, image.shape[1] - x, image.shape[0] - y) < -pose.span_px:
@@ -53,6 +59,7 @@ class Scene:
                     )
                     masks.append(mask)
                 smear = np.subtract(pose[:2], actor.poses[max(frame - 1, 0)][:2]) * camera.shutter_share
+                smear = smear.clip(-MAX_SMEAR_PX, MAX_SMEAR_PX)
                 paste(
                     image,
                     blurred(sprite, camera.lens_px if actor.lens_px is None else actor.lens_px, smear),

@@ -8,6 +8,7 @@ import typer
 
 from motiondet.commands.options import (
     DroneClassOption,
+    FpsOption,
     FrameSizeOption,
     JsonOption,
     OnlyOption,
@@ -40,9 +41,8 @@ def evaluate(
     drone_class: DroneClassOption = None,
     videos: VideosOption = None,
     frame_size: FrameSizeOption = None,
-    fps: Annotated[
-        float | None, typer.Option(min=0.001, help="The frame rate, where no file states it.")
-    ] = None,
+    fps: FpsOption = None,
+    from_frame: Annotated[int, typer.Option(min=0, metavar="N", help="Leave out earlier frames.")] = 0,
     json_path: JsonOption = None,
     csv_path: Annotated[
         Path | None, typer.Option("--csv", metavar="FILE", help="Also write a row a video.")
@@ -65,7 +65,7 @@ def evaluate(
     styles = {
         name: load_style(path) for name, path in (_owned(text, list(detectors)) for text in style or [])
     }
-    settings = ScoringSettings(iou, truth_offset, only, fps, parse_classes(drone_class), styles)
+    settings = ScoringSettings(iou, truth_offset, only, fps, parse_classes(drone_class), styles, from_frame)
     shelf = VideoShelf(videos or [], parse_size(frame_size), labels=truth)
     results = score_detectors(truth, detectors, settings, shelf)
     evaluation = evaluation_of(results, settings)

@@ -36,6 +36,22 @@ VideosOption = Annotated[
 FrameSizeOption = Annotated[
     str | None, typer.Option(metavar="WxH", help="The videos' size, for labels that need it without them.")
 ]
+FpsOption = Annotated[
+    float | None, typer.Option(min=0.001, max=10_000, help="The frame rate, where no file states it.")
+]
+CamerasOption = Annotated[
+    Path, typer.Option(metavar="FILE", help="Vicon .xcp, an HML camera CSV, or OpenCV calibrations.")
+]
+DistortionOption = Annotated[
+    bool | None,
+    typer.Option("--distortion/--no-distortion", help="Else on, except for an HML CSV's coefficients."),
+]
+MarkerRateOption = Annotated[
+    float | None, typer.Option(min=0.001, metavar="HZ", help="For a flat marker CSV, if not 100.")
+]
+TimeOffsetOption = Annotated[
+    float, typer.Option(min=-1e6, max=1e6, metavar="SECONDS", help="The markers' time at video frame 0.")
+]
 
 
 def parse_size(text: str | None) -> tuple[int, int] | None:

@@ -63,7 +63,7 @@ class Predictions:
         self.notes: list[str] = []
         self._sources = by_name(find_sources(self.path, self.reading))
 
-    def paired_with(self, truths: dict[str, Labels], offset: int) -> Iterator[Pair]:
+    def paired_with(self, truths: dict[str, Labels], offset: int, from_frame: int = 0) -> Iterator[Pair]:
         """`offset` is added to the truth's frames. A labelled video with no file counts as all missed."""
         sources = self._sources
         if not sources.keys() & truths.keys():
@@ -79,7 +79,7 @@ class Predictions:
         read = {name: read_one(sources[name], scored=True) for name in truths if name in sources}
         self.notes += unknown_classes(self.path, [labels for _, labels in read.values()])
         for name, unshifted in truths.items():
-            truth = unshifted.shifted(offset)
+            truth = unshifted.shifted(offset).between(from_frame)
             if name in read:
                 yield self._pair(truth, *read.pop(name))
             else:

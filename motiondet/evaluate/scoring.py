@@ -24,6 +24,7 @@ class ScoringSettings:
     frame_rate: float | None = None  # where no file states one
     drone_classes: tuple[str, ...] = ()
     styles: Mapping[str, LabelStyle] = field(default_factory=dict)  # by detector
+    from_frame: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,8 @@ def score_detectors(
     )
     predictions = {name: Predictions(path, reading, settings.only) for name, path in detectors.items()}
     pairs = {
-        name: list(files.paired_with(truths, settings.truth_offset)) for name, files in predictions.items()
+        name: list(files.paired_with(truths, settings.truth_offset, settings.from_frame))
+        for name, files in predictions.items()
     }
     # What one detector's files say of a video holds for them all.
     rates = {pair.name: pair.frame_rate for videos in pairs.values() for pair in videos if pair.frame_rate}

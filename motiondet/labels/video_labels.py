@@ -47,6 +47,19 @@ class Labels:
         frames = np.concatenate([self.labelled_frames, np.arange(self.length, length)])
         return replace(self, labelled_frames=frames, open_ended=False)
 
+    def between(self, first: int, end: int | None = None) -> "Labels":
+        """With every frame before `first`, or from `end` on, unlabelled."""
+        if not first and end is None:
+            return self
+        closed, last = self.closed_at(end or first + 1), np.inf if end is None else end - 1
+        boxes, frames = closed.boxes, closed.labelled_frames
+        return replace(
+            closed,
+            boxes=boxes[(boxes.frames >= first) & (boxes.frames <= last)],
+            labelled_frames=frames[(frames >= first) & (frames <= last)],
+            open_ended=self.open_ended and end is None,
+        )
+
     def shifted(self, offset: int) -> "Labels":
         """Add `offset` to every frame number, and drop what then lies before the video."""
         boxes, ignored, outlined = (

@@ -99,5 +99,10 @@ def _draw(plot: Plot, evaluation: Evaluation) -> str:
         )
     axes.set_ylim(0, 1 if plot.is_rate else None)
     axes.grid(alpha=0.25)
+    return as_image(figure)
+
+
+def as_image(figure: Figure) -> str:
+    """SVG, in base 64."""
     figure.savefig(svg := BytesIO(), format="svg", metadata={"Date": None, "Creator": None})
     return b64encode(svg.getvalue()).decode()

@@ -20,13 +20,15 @@ class VideoWriter:
     def __init__(
         self, path: Path, frame_rate: float, pixel_aspect: Fraction = Fraction(1), *, crf: int = 21
     ) -> None:
-        self._container = av.open(f"file:{path}", "w", format="mp4", options={"movflags": "+faststart"})
-        rate = Fraction(frame_rate).limit_denominator(1001)
+        rate, is_avi = Fraction(frame_rate).limit_denominator(1001), path.suffix == ".avi"
+        self._tick = 1 / rate if is_avi else Fraction(1, CLOCK_HZ)  # AVI stores a frame for every tick
+        options = {} if is_avi else {"movflags": "+faststart"}
+        self._container = av.open(f"file:{path}", "w", format="avi" if is_avi else "mp4", options=options)
         self._stream = self._container.add_stream("libx264", rate, {"preset": "superfast", "crf": str(crf)})
-        self._stream.time_base = Fraction(1, CLOCK_HZ)
+        self._stream.time_base = self._tick
         self._codec = codec = self._stream.codec_context
         codec.pix_fmt = "yuv420p"
-        codec.time_base = Fraction(1, CLOCK_HZ)
+        codec.time_base = self._tick
         codec.colorspace = BT601
         codec.sample_aspect_ratio = pixel_aspect
         codec.thread_type, codec.thread_count = "AUTO", usable_cores()
@@ -54,6 +56,6 @@ class VideoWriter:
             bgr = cv2.resize(bgr, (self._codec.width, self._codec.height))
         planes: np.ndarray = cv2.cvtColor(bgr, cv2.COLOR_BGR2YUV_I420)
         picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")
-        picture.pts = self._last_tick = max(round(time * CLOCK_HZ), self._last_tick + 1)
-        picture.time_base = Fraction(1, CLOCK_HZ)
+        picture.pts = self._last_tick = max(round(time / self._tick), self._last_tick + 1)
+        picture.time_base = self._tick
         self._container.mux(self._stream.encode(picture))

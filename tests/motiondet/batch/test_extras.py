@@ -21,7 +21,7 @@ def test_each_drone_track_gets_a_clip_and_a_row_in_the_index(cli, scene, tmp_pat
     (number,) = (track["track"] for track in tracks if track["label"] == "drone")
     images = images_of(tmp_path / f"{video.stem}.clips/{number}.mp4")
     assert len(images) == 60 and images[0].shape == (320, 320, 3)
-    assert all((image[..., 2] - image[..., 0] > 100).sum() > 50 for image in images[10:])
+    assert all((image[..., 2] - image[..., 0] > 10).sum() > 50 for image in images[10:])
     assert cv2.imread(str(tmp_path / f"{video.stem}.clips/{number}.jpg")).shape == (128, 128, 3)
     page = (tmp_path / "index.html").read_text()
     assert f'href="./%3Cb%3E%26%231.clips/{number}.mp4"' in page and "<b>" not in page

@@ -1,0 +1,1 @@
+"""Labels from motion capture."""

@@ -1,0 +1,1 @@
+"""Three dimensions: calibrated cameras, markers, and flight paths from several views. Lengths are meters."""
