@@ -5,14 +5,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import typer
 
+from benchmarks.accuracy import f1_of, scored
 from benchmarks.variants import Run, run
 from data_tools.labelled_videos import labelled_videos
-from motiondet.evaluate.figures import figures_of
 from motiondet.evaluate.scoring import ScoredVideo
-from motiondet.evaluate.tally import MAIN_LIMIT_PX, tally
+from motiondet.evaluate.tally import MAIN_LIMIT_PX
 from motiondet.labels.video_labels import Labels
 from motiondet.presets import DEFAULT, PAPER
 from motiondet.terminal import print_table
@@ -31,17 +30,13 @@ VARIANTS: dict[str, Callable[[Path], Run]] = {
 def _scored(variant: str, labelled: tuple[Path, Labels]) -> ScoredVideo:
     video, labels = labelled
     found, frames, _ = VARIANTS[variant](video)
-    known = labels.closed_at(frames).labelled_frames
-    drones = found.drones[np.isin(found.drones.frames, known)]
-    counted = tally(labels.boxes.drones, drones, drones, labels.ignored.drones, 0.5)
-    return ScoredVideo(counted, frames, len(known), None, [], [])
+    return scored(found, frames, labels)
 
 
 def main(data: list[Path]) -> None:
     videos, rows = list(labelled_videos(data, 0, ()).items()), []
     for variant in VARIANTS:
-        figures = figures_of(list(map_on_cores(partial(_scored, variant), videos)))
-        rows.append([variant, figures["center"][str(MAIN_LIMIT_PX)]["f1"], figures["f1"]])
+        rows.append([variant, *f1_of(list(map_on_cores(partial(_scored, variant), videos)))])
     print_table("Drone F1 of the shipped model", ["Variant", f"At {MAIN_LIMIT_PX} px", "At IoU 0.5"], rows)
 
 

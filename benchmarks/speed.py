@@ -1,47 +1,55 @@
-"""Times workloads in turns, each in a process of its own, so that memory and thread pools stay apart."""
+"""Times jobs in turns, each in a process of its own, so that memory and thread pools stay apart."""
 
-import sys
+import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from benchmarks.workloads import Timing
+from benchmarks.workloads import Task, Timing
+from motiondet.labels.video_labels import Labels
 from motiondet.terminal import with_progress
 
-Workload = Callable[[Path], Timing]
+
+class Job(NamedTuple):
+    title: str
+    work: Callable[[Task], Timing]
+    trained: bool = True
 
 
-class Speed(NamedTuple):
-    frames: int
-    fps: float  # the median of the rounds
-    fps_range: tuple[float, float]
-    peak_megabytes: int | None  # of the whole process
+def measure(
+    jobs: Mapping[str, Job], task: Task, rounds: int, truths: Mapping[Path, Labels]
+) -> dict[str, dict[str, Any]]:
+    """Each round runs every job once, so that a busy spell on the machine slows them all alike."""
+    runs: dict[str, list[tuple[float, Timing]]] = {name: [] for name in jobs}
+    turns = list(jobs) * rounds
+    for name in with_progress(turns, "Timing", len(turns)):
+        launched = time.time()
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            timing = pool.submit(jobs[name].work, task._replace(profile=not runs[name])).result()
+        runs[name].append((launched, timing))
+    return {name: _row(jobs[name], runs[name], truths) for name in jobs}
 
 
-def measure(workloads: Mapping[str, Workload], video: Path, rounds: int) -> dict[str, Speed]:
-    """Each round runs every workload once, so that a busy spell on the machine slows them all alike."""
-    runs: dict[str, list[tuple[Timing, int | None]]] = {name: [] for name in workloads}
-    turns = list(workloads) * rounds
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        for name in with_progress(turns, video.name, len(turns)):
-            runs[name].append(pool.submit(_run, workloads[name], video).result())
-    return {name: _speed(results) for name, results in runs.items()}
+def _row(job: Job, runs: list[tuple[float, Timing]], truths: Mapping[Path, Labels]) -> dict[str, Any]:
+    from benchmarks.accuracy import f1_of, scored
 
-
-def _speed(runs: list[tuple[Timing, int | None]]) -> Speed:
-    rates = [round(timing.frames / timing.seconds, 1) for timing, _ in runs]
-    peak = max((peak for _, peak in runs if peak), default=None)
-    return Speed(runs[0][0].frames, median(rates), (min(rates), max(rates)), peak)
-
-
-def _run(workload: Workload, video: Path) -> tuple[Timing, int | None]:
-    timing = workload(video)
-    if sys.platform == "win32":
-        return timing, None
-    import resource
-
-    unit_bytes = 1 if sys.platform == "darwin" else 1024
-    return timing, round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit_bytes / 1e6)
+    first, f1 = runs[0][1], None
+    rates = [round(timing.frames / timing.seconds, 1) for _, timing in runs]
+    with_start = [round(run.frames / (run.ended - launched), 1) for launched, run in runs if run.ended]
+    if job.trained and truths and truths.keys() <= first.found.keys():
+        f1 = f1_of([scored(*first.found[video], labels) for video, labels in truths.items()]).by_distance
+    return {
+        "title": job.title + " (untrained: timing only)" * (not job.trained),
+        "device": first.device,
+        "runtime": first.runtime,
+        "frames": first.frames,
+        "fps": median(rates),
+        "fps_range": [min(rates), max(rates)],
+        "fps_with_start": median(with_start) if with_start else None,
+        "peak_megabytes": max((run.peak_megabytes for _, run in runs if run.peak_megabytes), default=None),
+        "f1": f1,
+        **(first.profile._asdict() if first.profile else {}),
+    }

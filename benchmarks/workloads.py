@@ -1,87 +1,143 @@
-"""The jobs that `motiondet bench` times. Each takes a video, and leaves start-up out of its time."""
+"""The jobs that `motiondet bench` times, each in a new process."""
 
+import sys
 import time
-from collections.abc import Callable, Iterable
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, takewhile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from motiondet.detections import Detections
 from motiondet.frame import Frame
+from motiondet.interface import FrameDetector
 from motiondet.video.reader import VideoReader
 
+if TYPE_CHECKING:
+    from benchmarks.stages import Profile
+
 WARM_UP_FRAMES = 30  # enough for tracks to reach the network, so that every kernel is loaded
-CHUNK_PIXELS = 32 * 1920 * 1080  # decoded ahead, so that a front end is timed with the decoder at rest
+CHUNK_PIXELS = 32 * 1920 * 1080  # decoded ahead, so that a stage is timed with the decoder at rest
+PROFILE_SHARE = 0.1  # of a job's time limit
+
+Item = TypeVar("Item")
 
 
-class Timing(NamedTuple):
+class Task(NamedTuple):
+    videos: Sequence[Path]
+    max_seconds: float
+    profile: bool
+
+
+@dataclass(frozen=True)
+class Timing:
     frames: int
     seconds: float
+    runtime: str
+    device: str = "cpu"
+    ended: float | None = None  # seconds since the epoch, if the job is a whole one
+    peak_megabytes: int | None = None
+    found: dict[Path, tuple[Detections, int]] = field(default_factory=dict)  # and frames, of whole videos
+    profile: "Profile | None" = None
 
 
-def decoding(video: Path) -> Timing:
+def decoding(task: Task) -> Timing:
     """PyAV alone, with no conversion."""
-    return _time_whole(video, VideoReader.pictures)
+    started, frames = time.perf_counter(), 0
+    for video in _until(started + task.max_seconds, task.videos):
+        with VideoReader(video) as reader:
+            frames += sum(1 for _ in _until(started + task.max_seconds, reader.pictures()))
+    return Timing(frames, time.perf_counter() - started, "FFmpeg", "cpu", time.time(), _peak_megabytes())
 
 
-def whole_detector(video: Path, **options: Any) -> Timing:
-    """From opening the file to the last frame's result. `options` are those of `Detector`."""
+def motiondet(task: Task, **options: Any) -> Timing:
+    """`options` are those of `load_detector`."""
     from motiondet.loading import load_detector
 
-    detector = load_detector(**options)
-    with VideoReader(video) as reader:
-        list(detector.run(islice(reader, WARM_UP_FRAMES)))
-    return _time_whole(video, detector.run)
+    return _whole_detector(task, load_detector(**options))
 
 
-def front_end(video: Path, preset: str) -> Timing:
+def stock_pipeline(task: Task, device: str) -> Timing:
+    from benchmarks.stock import StockDetector
+
+    return _whole_detector(task, StockDetector(device))
+
+
+def front_end(task: Task) -> Timing:
     """From the Y plane to tracked boxes."""
-    from motiondet.presets import preset_named
+    from motiondet.presets import DEFAULT
     from motiondet.proposer import Proposer
 
-    return _time_stage(video, lambda: Proposer(preset_named(preset)).update)
+    return _stage_alone(task, lambda: Proposer(DEFAULT).update, "Numba")
 
 
-def opencv_front_end(video: Path) -> Timing:
-    """MOG2, a 3x3 median, a dilation like ours and connected components, on the Y plane and on every core."""
-    import cv2
+def opencv_front_end(task: Task) -> Timing:
+    from benchmarks.stock import StockFrontEnd
 
-    from motiondet.cores import usable_cores
-    from motiondet.motion.front_end import MotionSettings
-    from motiondet.motion.subtractors import make_subtractor
-
-    cv2.setNumThreads(usable_cores())
-    square = cv2.getStructuringElement(cv2.MORPH_RECT, (2 * MotionSettings.join_px + 1,) * 2)
-
-    def start() -> Callable[[Frame], object]:
-        subtractor = make_subtractor("mog2")
-        return lambda frame: cv2.connectedComponentsWithStats(
-            cv2.dilate(cv2.medianBlur(subtractor.apply(frame.luma), 3), square)
-        )
-
-    return _time_stage(video, start)
+    return _stage_alone(task, lambda: StockFrontEnd().update, "OpenCV")
 
 
-def _time_whole(video: Path, run: Callable[[VideoReader], Iterable[object]]) -> Timing:
-    started = time.perf_counter()
-    with VideoReader(video) as reader:
-        frames = sum(1 for _ in run(reader))
-    return Timing(frames, time.perf_counter() - started)
+def _until(deadline: float, items: Iterable[Item]) -> Iterator[Item]:
+    """The first item, and more until the deadline."""
+    rest = iter(items)
+    yield from islice(rest, 1)
+    yield from takewhile(lambda _: time.perf_counter() < deadline, rest)
 
 
-def _time_stage(video: Path, start: Callable[[], Callable[[Frame], object]]) -> Timing:
-    with VideoReader(video) as reader:
-        step = start()
-        for frame in islice(reader, WARM_UP_FRAMES):
-            step(frame)
-        chunk_frames = max(CHUNK_PIXELS // frame.luma.size, 1)
-    frames, seconds, step = 0, 0.0, start()
+def _whole_detector(task: Task, detector: FrameDetector) -> Timing:
+    """From opening the first file to the last frame's result."""
+    with VideoReader(task.videos[0]) as reader:
+        list(detector.run(_until(time.perf_counter() + 1, islice(reader, WARM_UP_FRAMES))))
+    started, frames, found = time.perf_counter(), 0, {}
+    deadline = started + task.max_seconds
+    for video in _until(deadline, task.videos):
+        with VideoReader(video) as reader:
+            boxes = [result.detections for result in detector.run(_until(deadline, reader))]
+        frames += len(boxes)
+        if time.perf_counter() < deadline:
+            found[video] = boxes
+    seconds, facts = time.perf_counter() - started, detector.describe()
+    runtime = (
+        facts["settings"].get("runtime")
+        or f"Numba, {'torch' if facts['device'] == 'cuda' else 'ONNX Runtime'}"
+    )
+    timing = Timing(frames, seconds, runtime, facts["device"], time.time(), _peak_megabytes())
+    if not task.profile:
+        return timing
+    from benchmarks.stages import profile
+
+    joined = {
+        video: (Detections.from_rows(row for shown in boxes for row in shown), len(boxes))
+        for video, boxes in found.items()
+    }
+    rested = _until(time.perf_counter() + PROFILE_SHARE * task.max_seconds, _decoded_ahead(task.videos[0]))
+    return replace(timing, found=joined, profile=profile(detector.step, rested))
+
+
+def _decoded_ahead(video: Path) -> Iterator[Frame]:
     with VideoReader(video) as reader:
         decoded = reader.frames_on_demand()
-        while chunk := list(islice(decoded, chunk_frames)):
+        for first in decoded:
+            yield from [first, *islice(decoded, CHUNK_PIXELS // first.luma.size)]
+
+
+def _stage_alone(task: Task, start: Callable[[], Callable[[Frame], object]], runtime: str) -> Timing:
+    step = start()
+    for frame in islice(_decoded_ahead(task.videos[0]), WARM_UP_FRAMES):
+        step(frame)
+    deadline, seconds = time.perf_counter() + task.max_seconds, []
+    for video in _until(deadline, task.videos):
+        step = start()
+        for frame in _until(deadline, _decoded_ahead(video)):
             started = time.perf_counter()
-            for frame in chunk:
-                step(frame)
-            seconds += time.perf_counter() - started
-            frames += len(chunk)
-            chunk.clear()
-    return Timing(frames, seconds)
+            step(frame)
+            seconds.append(time.perf_counter() - started)
+    return Timing(len(seconds), sum(seconds), runtime)
+
+
+def _peak_megabytes() -> int | None:
+    """From /proc, since `getrusage` would count the parent's memory too."""
+    if sys.platform != "linux":
+        return None
+    kibibytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[:1]
+    return round(int(kibibytes[0]) * 1024 / 1e6) if kibibytes else None

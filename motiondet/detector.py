@@ -81,9 +81,12 @@ class Detector:
 
     def update(self, image: np.ndarray) -> Detections:
         """Take the next frame, as a uint8 BGR or gray array, and say what is in it from the past alone."""
-        frame = Frame.from_image(image, index=0, time=0.0)
+        return self.step(Frame.from_image(image, index=0, time=0.0)).detections
+
+    def step(self, frame: Frame) -> FrameResult:
+        """Like `update`, for a decoded frame. Frames are numbered as they come."""
         self._live.push(replace(frame, index=next(self._frame_numbers)))
-        return self._live.settle()[0].detections
+        return self._live.settle()[0]
 
     def run(self, frames: Iterable[Frame]) -> Generator[FrameResult, None, None]:
         """One result for each frame of one video, a little late, so that verdicts reach back."""

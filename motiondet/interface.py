@@ -22,6 +22,9 @@ class FrameDetector(Protocol):
     def run(self, frames: Iterable[Frame]) -> Generator[FrameResult, None, None]:
         """One result for each frame of one video, in order. Nothing carries over between calls."""
 
+    def step(self, frame: Frame) -> FrameResult:
+        """The result for one camera's next frame, at once."""
+
     def describe(self) -> dict[str, Any]:
         """The model, threshold and settings, for the record."""
 

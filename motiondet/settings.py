@@ -55,6 +55,13 @@ def camera_settings(path: Path | None, **overrides: Any) -> CameraSettings:
     )
 
 
+def settings_from(paths: list[Path] | None, **overrides: Any) -> list[CameraSettings]:
+    """Of each file, or without any, one for every camera."""
+    return [camera_settings(path, **overrides) for path in paths or []] or [
+        camera_settings(None, **overrides)
+    ]
+
+
 def _read(path: Path) -> dict[str, Any]:
     options = read_toml(path, KINDS)
     for key in ("model", "ignore"):

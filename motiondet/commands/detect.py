@@ -5,7 +5,14 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from motiondet.commands.options import ModelOption, YoloSizeOption
+from motiondet.commands.options import (
+    ChosenDeviceOption,
+    IgnoreOption,
+    MinScoreOption,
+    ModelOption,
+    SettingsOption,
+    YoloSizeOption,
+)
 
 
 def detect(
@@ -13,28 +20,20 @@ def detect(
         list[Path], typer.Argument(metavar="INPUT...", help="Videos, folders of videos or frames, or globs.")
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for results.")],
-    settings: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE.toml", help="A camera's settings; repeat for more.")
-    ] = None,
+    settings: SettingsOption = None,
     model: ModelOption = None,
     preset: Annotated[
         Literal["default", "paper"] | None, typer.Option(help="paper is the method of Seidaliyeva et al.")
     ] = None,
-    device: Annotated[
-        Literal["auto", "cpu", "cuda"] | None, typer.Option(help="auto, the default, takes a GPU if it can.")
-    ] = None,
-    min_score: Annotated[
-        float | None, typer.Option(metavar="S", help="From 0 to 1; replaces the model's threshold.")
-    ] = None,
+    device: ChosenDeviceOption = None,
+    min_score: MinScoreOption = None,
     subtractor: Annotated[
         str | None,
         typer.Option(
             metavar="NAME", help="Find motion with OpenCV's mog2, knn, cnt, gmg, gsoc, lsbp or mog."
         ),
     ] = None,
-    ignore: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="JSON polygons to look for nothing in.")
-    ] = None,
+    ignore: IgnoreOption = None,
     yolo_size: YoloSizeOption = None,
     fps: Annotated[float | None, typer.Option(help="The rate of folders of frames, if not 25.")] = None,
     annotate: Annotated[bool, typer.Option("--annotate", help="Also write each video with boxes.")] = False,
@@ -50,7 +49,7 @@ def detect(
     """Find drones and birds in videos. After a stop, the same command carries on."""
     from motiondet.batch.job import Extras
     from motiondet.batch.running import run_batch
-    from motiondet.settings import camera_settings
+    from motiondet.settings import settings_from
 
     given: dict[str, Any] = {
         "model": model,
@@ -60,7 +59,7 @@ def detect(
         "fps": fps,
     }
     given |= {"subtractor": subtractor, "yolo_size": yolo_size, "ignore": ignore}
-    cameras = [camera_settings(path, **given) for path in settings or []] or [camera_settings(None, **given)]
+    cameras = settings_from(settings, **given)
     extras = Extras(annotate or show_motion, show_motion, clips)
     outcomes = run_batch(inputs, output, cameras, extras, processes=jobs, cluster=cluster)
     if not all(outcome.complete for outcome in outcomes):

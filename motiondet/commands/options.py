@@ -11,6 +11,18 @@ from motiondet.errors import UsageError
 DeviceOption = Annotated[
     Literal["auto", "cpu", "cuda"], typer.Option(help="auto takes CUDA if there is a GPU and torch.")
 ]
+ChosenDeviceOption = Annotated[  # None leaves it to a settings file
+    Literal["auto", "cpu", "cuda"] | None, typer.Option(help="auto, the default, takes a GPU if it can.")
+]
+SettingsOption = Annotated[
+    list[Path] | None, typer.Option(metavar="FILE.toml", help="A camera's settings; repeat for more.")
+]
+MinScoreOption = Annotated[
+    float | None, typer.Option(metavar="S", help="From 0 to 1; replaces the model's threshold.")
+]
+IgnoreOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="JSON polygons to look for nothing in.")
+]
 PresetOption = Annotated[
     Literal["default", "paper"], typer.Option(help="paper is the method of Seidaliyeva et al., 2020.")
 ]

@@ -1,11 +1,14 @@
 """From the decoder's pictures to upright arrays."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import av
 import numpy as np
 from av.video.reformatter import ColorRange
+
+from motiondet.frame import Frame
 
 # Formats whose first plane is 8-bit luma and nothing else.
 FULL_RANGE_FORMATS = {"gray", "yuvj411p", "yuvj420p", "yuvj422p", "yuvj440p", "yuvj444p"}
@@ -49,3 +52,8 @@ def luma_of(picture: av.VideoFrame) -> tuple[np.ndarray, bool]:
 
 def bgr_of(picture: av.VideoFrame, orientation: Orientation) -> np.ndarray:
     return np.ascontiguousarray(orientation.upright(picture.to_ndarray(format="bgr24")))
+
+
+def frame_of(picture: av.VideoFrame, orientation: Orientation, index: int, time: float) -> Frame:
+    luma, limited_range = luma_of(picture)
+    return Frame(index, time, orientation.upright(luma), limited_range, partial(bgr_of, picture, orientation))

@@ -4,23 +4,20 @@ import heapq
 from collections import deque
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Self
 
 import av
-import numpy as np
 
 from motiondet.cores import usable_cores
 from motiondet.errors import InputError
 from motiondet.files import require_file
-from motiondet.frame import MAX_PIXELS, Frame
-from motiondet.video.pictures import Orientation, bgr_of, luma_of
+from motiondet.frame import Frame
+from motiondet.video.pictures import Orientation, frame_of
 from motiondet.video.prefetch import prefetched
+from motiondet.video.streams import FILE_ONLY, video_stream
 
-# FFmpeg renders text files as video through these.
-TEXT_ART_CODECS = {"ansi", "bintext", "xbin", "idf"}
 # Headers are often a frame or two out, so only a larger shortfall means a cut file.
 MISSING_FRAMES_ALLOWED = 2.5
 FRAMES_AHEAD = 4
@@ -38,19 +35,16 @@ class VideoReader:
         self.concealed = False  # the decoder met damage, and its threads patch that up by chance
         require_file(self.path)
         try:
-            # The whitelist keeps a playlist from reaching the network.
-            self._container = av.open(f"file:{self.path}", options={"protocol_whitelist": "file"})
+            self._container = av.open(f"file:{self.path}", options=FILE_ONLY)
         except av.FFmpegError as error:
             cause = error.strerror if isinstance(error, OSError) else "not a video, or its index is missing"
             raise InputError(self.path, str(cause)) from error
         try:
-            self._stream = self._video_stream()
+            threads = 1 if one_thread else min(usable_cores(), MOST_THREADS)
+            self._stream = video_stream(self._container, self.path, threads)
         except InputError:
             self._container.close()
             raise
-        self._stream.codec_context.thread_type = "AUTO"
-        self._stream.codec_context.thread_count = 1 if one_thread else min(usable_cores(), MOST_THREADS)
-        self._stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
         self.frame_rate = float(self._stream.average_rate or self._stream.guessed_rate or 25)
         aspect = self._stream.sample_aspect_ratio or Fraction(1)
         self.pixel_aspect = Fraction(aspect.numerator, aspect.denominator)  # width over height, as stored
@@ -70,24 +64,6 @@ class VideoReader:
     def stated_frames(self) -> int | None:
         """The header's count, which is good enough for a progress bar and nothing else."""
         return self._stream.frames or round((self._stated_seconds() or 0) * self.frame_rate) or None
-
-    def _video_stream(self) -> av.VideoStream:
-        cover_art = av.stream.Disposition.attached_pic
-        streams = [stream for stream in self._container.streams.video if not stream.disposition & cover_art]
-        if not streams:
-            raise InputError(self.path, "not a video: it has no video stream")
-        stream, codec = streams[0], streams[0].codec_context
-        if codec is None:
-            raise InputError(self.path, "there is no decoder for its video codec")
-        if codec.name in TEXT_ART_CODECS:
-            raise InputError(self.path, "not a video: it holds text or raw data")
-        images = self._container.format.name == "image2" or self._container.format.name.endswith("_pipe")
-        if images and self.path.suffix.lower() not in (".mjpeg", ".mjpg"):
-            raise InputError(self.path, "not a video: it is a still image")
-        if codec.width * codec.height > MAX_PIXELS:
-            size = f"{codec.width}x{codec.height}"
-            raise InputError(self.path, f"frames of {size} are over the limit of {MAX_PIXELS:,} pixels")
-        return stream
 
     def _stated_seconds(self) -> float | None:
         stream = self._stream
@@ -152,9 +128,7 @@ class VideoReader:
         for index, (picture, time) in enumerate(self._timed_pictures()):
             if index == 0:
                 orientation, start = Orientation.of(picture), time
-            luma, limited_range = luma_of(picture)
-            bgr: partial[np.ndarray] = partial(bgr_of, picture, orientation)
-            yield Frame(index, time - start, orientation.upright(luma), limited_range, bgr)
+            yield frame_of(picture, orientation, index, time - start)
         if index < 0:
             raise InputError(self.path, "no frame could be decoded")
         shown = float(picture.duration * (self._stream.time_base or 0)) or 1 / self.frame_rate

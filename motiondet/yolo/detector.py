@@ -66,9 +66,10 @@ class YoloDetector:
 
     def update(self, image: np.ndarray) -> Detections:
         """Say what is in the next frame, a uint8 BGR or gray array."""
-        return self._result(
-            *self._prepared(Frame.from_image(image, next(self._frame_numbers), 0.0))
-        ).detections
+        return self.step(Frame.from_image(image, next(self._frame_numbers), 0.0)).detections
+
+    def step(self, frame: Frame) -> FrameResult:
+        return self._result(*self._prepared(frame))
 
     def run(self, frames: Iterable[Frame]) -> Generator[FrameResult, None, None]:
         for prepared in prefetched(map(self._prepared, frames), ahead=2):

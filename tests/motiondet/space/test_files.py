@@ -62,7 +62,8 @@ def test_vicon_has_positions_and_a_distortion_that_runs_the_other_way(tmp_path):
         for part in (Rotation.from_matrix(camera.rotation).as_quat(), 1000 * camera.position)
     )
     (tmp_path / "a.xcp").write_text(
-        f'<Cameras><Camera DEVICEID="1" ISDV="0"/><Camera DEVICEID="77" ISDV="1" SENSOR_SIZE="640 360"><ControlFrames/>'
+        f'<Cameras><Camera DEVICEID="1" ISDV="0"/>'
+        '<Camera DEVICEID="77" ISDV="1" SENSOR_SIZE="640 360"><ControlFrames/>'
         f'<KeyFrames><KeyFrame FOCAL_LENGTH="448" ORIENTATION="{turn}" POSITION="{place}" '
         'PRINCIPAL_POINT="320 180" VICON_RADIAL="5e-7 0"/></KeyFrames></Camera></Cameras>'
     )
@@ -91,10 +92,12 @@ def test_names_find_their_cameras():
 
 MARKER_FILES = {
     "bare": "1,100,200,300,400,500,600\n3,110,210,310,,,\n",
-    "named": "Flight 4\nid;b_z[m];b_x[m];b_y[m];c_x[m];c_y[m];c_z[m]\n0;0,3;0,1;0,2;0,4;0,5;0,6\n2;0,31;0,11;0,21;0;0;0\n",
+    "named": "Flight 4\nid;b_z[m];b_x[m];b_y[m];c_x[m];c_y[m];c_z[m]\n"
+    "0;0,3;0,1;0,2;0,4;0,5;0,6\n2;0,31;0,11;0,21;0;0;0\n",
     "garbage": "100,200,300,400,500,600\n2.4E12,1,1,1,1,1\n110,210,310,NaN,NaN,NaN\n",
     "nexus": "Devices\n1000\n,,Fx\nFrame,Sub Frame,Fx\n,,N\n1,0,5\n\nTrajectories\n100\n,,D:b,,,D:c,,\n"
-    "Frame,Sub Frame,X,Y,Z,X,Y,Z\n,,mm,mm,mm,mm,mm,mm\n1,0,100,200,300,400,500,600\n3,0,110,210,310,,,\n\nJoints\n100\n",
+    "Frame,Sub Frame,X,Y,Z,X,Y,Z\n,,mm,mm,mm,mm,mm,mm\n"
+    "1,0,100,200,300,400,500,600\n3,0,110,210,310,,,\n\nJoints\n100\n",
 }
 
 

@@ -44,7 +44,9 @@ def test_each_drone_keeps_one_id(cli, tmp_path, cameras, drones):
 
 def test_too_few_cameras_and_a_wrong_calibration_are_said(cli, tmp_path):
     write_lab(tmp_path, cameras := ring(), 1)
-    moved = [replace(camera, translation=camera.translation + (0, n, 0)) for n, camera in enumerate(cameras)]
+    moved = [
+        replace(camera, translation=camera.translation + n * np.eye(3)[1]) for n, camera in enumerate(cameras)
+    ]
     write_cameras(moved, tmp_path / "rig.yml")
     assert "calibration does not fit" in locate(cli, tmp_path).err
     write_cameras([cameras[0], moved[1], *cameras[2:]], tmp_path / "rig.yml")

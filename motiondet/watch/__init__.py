@@ -1,0 +1,1 @@
+"""Live cameras in, one alert for each drone out."""
