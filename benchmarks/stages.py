@@ -28,6 +28,7 @@ STAGES = {
     "motiondet.yolo.network.YoloNetwork.__call__": "network",
 }
 STAGE_NAMES = (*dict.fromkeys(STAGES.values()), "rest")
+MOST_FRAMES = 600
 REGION_BANDS = {"0-4": 0, "5-19": 5, "20-79": 20, "80+": 80}
 
 
@@ -37,7 +38,7 @@ class Profile(NamedTuple):
     fps_by_regions: dict[str, float]  # of frames with so many regions, decoding left out
 
 
-def profile(step: Callable[[Frame], object], frames: Iterable[Frame]) -> Profile:
+def profile(step: Callable[[Frame], object], frames: Iterable[Frame], max_seconds: float) -> Profile:
     seconds, regions = [], []
     with _stopwatches() as (spent, latest):
         for frame in frames:
@@ -46,6 +47,8 @@ def profile(step: Callable[[Frame], object], frames: Iterable[Frame]) -> Profile
             seconds.append(time.perf_counter() - started)
             motion = latest.get("motion")
             regions.append(-1 if motion is None else len(getattr(motion, "boxes", motion)))
+            if sum(seconds) > max_seconds or len(seconds) == MOST_FRAMES:
+                break
     spent["rest"] = sum(seconds) - sum(spent.values())
     bands = np.searchsorted(list(REGION_BANDS.values()), regions, side="right") - 1
     return Profile(

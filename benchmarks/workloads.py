@@ -110,8 +110,8 @@ def _whole_detector(task: Task, detector: FrameDetector) -> Timing:
         video: (Detections.from_rows(row for shown in boxes for row in shown), len(boxes))
         for video, boxes in found.items()
     }
-    rested = _until(time.perf_counter() + PROFILE_SHARE * task.max_seconds, _decoded_ahead(task.videos[0]))
-    return replace(timing, found=joined, profile=profile(detector.step, rested))
+    measured = profile(detector.step, _decoded_ahead(task.videos[0]), PROFILE_SHARE * task.max_seconds)
+    return replace(timing, found=joined, profile=measured)
 
 
 def _decoded_ahead(video: Path) -> Iterator[Frame]:

@@ -52,7 +52,7 @@ class _Waiting:
 
     def fix_scores(self, lowest: float) -> None:
         for row, verdict in enumerate(self.verdicts):
-            if verdict.scores and max(verdict.scores) >= lowest:
+            if verdict.best >= lowest:
                 self.sightings[self.tracks[row]] = Sighting(self.boxes[row].tolist(), verdict, self.fits[row])
         self.scores = {
             track: seen.verdict.scores for track, seen in self.sightings.items() if not seen.before_its_track
@@ -94,7 +94,7 @@ class Backlog:
         )
         self._unscored += 1
         for row in np.flatnonzero(links.gaps).tolist():
-            if verdicts[row].scores and max(verdicts[row].scores) >= self._lowest:
+            if verdicts[row].best >= self._lowest:
                 self._bridge(int(links.ids[row]), verdicts[row], int(links.gaps[row]))
 
     def _bridge(self, track: int, verdict: Verdict, gap: int) -> None:

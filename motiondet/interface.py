@@ -10,7 +10,6 @@ from motiondet.detections import FrameResult
 from motiondet.errors import UsageError
 from motiondet.frame import Frame
 
-CANDIDATE_SCORE = 0.01
 SCORE_DIGITS = 3  # as in the CSV, so that filtering the file gives the same rows as the threshold
 
 AnyPath = str | PathLike[str]

@@ -12,11 +12,11 @@ from motiondet.classify.verdicts import Fit, Jury, Verdict
 from motiondet.detections import FrameResult
 from motiondet.frame import Frame
 from motiondet.ignore import Ignored
-from motiondet.interface import CANDIDATE_SCORE
 from motiondet.presets import Preset
 from motiondet.proposer import Proposer
 
 BATCH_FRAMES = 8  # frames whose crops go to the network together
+CANDIDATE_SCORE = 0.05  # nearly every leaf scores a little
 
 
 class Pipeline:

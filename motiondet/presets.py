@@ -31,7 +31,9 @@ PAPER = Preset(
     TrackSettings(),
     VerdictSettings(
         min_hits=1,
+        min_still_hits=1,
         look_every_frames=1,
+        settled_look_every_frames=1,
         dull_look_every_frames=1,
         max_looks_per_frame=PaperMotionSettings.max_regions,
         memory_looks=1,

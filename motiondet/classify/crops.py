@@ -73,18 +73,21 @@ def _resample(
         columns, column_weights = _taps(windows[index, 0], windows[index, 2], min_footprint_px, width)
         rows, row_weights = _taps(windows[index, 1], windows[index, 3], min_footprint_px, height)
         left, right = columns.min(), columns.max() + 1
-        blend = np.empty(right - left, np.float32)
+        blend = np.zeros((CROP_PX, right - left), np.float32)
+        for y in range(CROP_PX):  # rows first, which vectorizes
+            for tap in range(rows.shape[1]):
+                row, weight = rows[y, tap], np.float32(row_weights[y, tap] * gain)
+                for x in range(right - left):
+                    blend[y, x] += weight * np.float32(image[row, np.uint32(left + x)])
+        totals = np.full((CROP_PX, CROP_PX), 0.5, np.float32)
+        for x in range(CROP_PX):
+            for tap in range(columns.shape[1]):
+                column, weight = np.uint32(columns[x, tap] - left), np.float32(column_weights[x, tap])
+                for y in range(CROP_PX):
+                    totals[x, y] += weight * blend[y, column]
         for y in range(CROP_PX):
-            blend[:] = 0
-            for tap in range(rows.shape[1]):  # rows first, which vectorizes
-                source, weight = image[rows[y, tap], left:right], np.float32(row_weights[y, tap] * gain)
-                for x in range(len(blend)):
-                    blend[x] += weight * np.float32(source[x])
             for x in range(CROP_PX):
-                total = 0.5
-                for tap in range(columns.shape[1]):
-                    total += column_weights[x, tap] * blend[columns[x, tap] - left]
-                crops[index, plane, y, x] = int(total)
+                crops[index, plane, y, x] = np.uint8(totals[x, y])
 
 
 @kernel

@@ -10,6 +10,8 @@ from motiondet.interface import SCORE_DIGITS
 from motiondet.tracks.tracker import Links
 
 LIKELY_SCORE = 0.4
+PROMISING_PROBABILITY = 0.25  # in one look
+FLYING_PX = 3.0  # in LAG_FRAMES
 DULL_SCORE = 0.1  # a track with no class above this is plainly background
 
 # One look's word on a box, in pixels: the (x, y) to move its center by, and its width and height.
@@ -20,8 +22,11 @@ Fit = list[float]
 @dataclass(frozen=True)
 class VerdictSettings:
     min_hits: int = 4  # boxes before a track's first look; raise it to ignore more flicker
-    first_looks: int = 4  # taken on consecutive frames
+    min_still_hits: int = 8  # the same, for one that has gone nowhere
+    first_looks: int = 4  # on consecutive frames, once it has travelled or one look was promising
     look_every_frames: int = 3  # after those; raise it to save time, and react later
+    settled_looks: int = 12
+    settled_look_every_frames: int = 8  # the same, after that many, unless it is a likely drone
     dull_look_every_frames: int = 20  # the same, for plain background
     max_looks_per_frame: int = 12  # raise it to keep up with more clutter, at a cost in speed
     memory_looks: float = 50.0  # raise it for steadier verdicts, which outlast a swap of objects
@@ -33,18 +38,22 @@ class VerdictSettings:
 class Verdict:
     """One track's evidence: a fading mean of the network's probabilities."""
 
-    __slots__ = ("dormant", "due_frame", "fit", "kind", "latest", "looks", "scores", "total", "weight")
-
     def __init__(self, columns: int, doubt_looks: float) -> None:
         self.looks = 0  # asked for; the answers come with the next batch
         self.due_frame = 0
         self.dormant = False  # what has never moved may be scenery, whatever it looks like
+        self.promising = False
         self.total = [0.0] * columns
         self.weight = doubt_looks
         self.scores: list[float] = []  # for each reported class, once there is an answer
+        self.best = -1.0  # the highest of them
         self.latest = 0.0  # the last answer's probability of a drone
         self.kind: str | None = None  # the likeliest of the drone classes, if the model has several
         self.fit: Fit = []  # of the latest look
+
+    @property
+    def may_be_drone(self) -> bool:
+        return max([*self.scores[:1], self.latest]) >= LIKELY_SCORE
 
 
 class Jury:
@@ -60,7 +69,8 @@ class Jury:
         return self._verdicts[track]
 
     def verdicts_of(self, links: Links) -> list[Verdict]:
-        verdicts = list(map(self.verdict_of, links.ids.tolist()))
+        known = self._verdicts.get
+        verdicts = [known(track) or self.verdict_of(track) for track in links.ids.tolist()]
         for verdict, dormant in zip(verdicts, links.dormant.tolist(), strict=True):
             verdict.dormant = dormant
         return verdicts
@@ -68,20 +78,25 @@ class Jury:
     def advice(self) -> dict[int, bool]:
         """The tracks that are worth holding, and those that plainly are not."""
         return {
-            track: best >= LIKELY_SCORE
+            track: verdict.best >= LIKELY_SCORE
             for track, verdict in self._verdicts.items()
-            if verdict.looks >= self._settings.first_looks
-            and not DULL_SCORE <= (best := max(verdict.scores)) < LIKELY_SCORE
+            if verdict.looks >= self._settings.first_looks and not DULL_SCORE <= verdict.best < LIKELY_SCORE
         }
 
     def choose(self, frame: int, links: Links, verdicts: list[Verdict]) -> tuple[list[int], bool]:
         """The rows to look at in this frame, and whether any that were due must wait."""
         settings = self._settings
-        old_enough = np.flatnonzero(links.hits >= settings.min_hits).tolist()
-        due = [row for row in old_enough if verdicts[row].due_frame <= frame]
+        travelled, first_looks = links.travelled.tolist(), settings.first_looks
+        strides_px = np.abs(centers(links.boxes) - links.earlier_centers).max(axis=1)
+        flying = links.travelled | (strides_px >= FLYING_PX)
+        needed_hits = np.where(flying, settings.min_hits, settings.min_still_hits)
+        due = [
+            row
+            for row in np.flatnonzero(links.hits >= needed_hits).tolist()
+            if (verdict := verdicts[row]).due_frame <= frame
+            or (verdict.looks < first_looks and (travelled[row] or verdict.promising or verdict.dormant))
+        ]
         if len(due) > settings.max_looks_per_frame:
-            travelled = links.travelled.tolist()
-            strides_px = np.abs(centers(links.boxes) - links.earlier_centers).max(axis=1).tolist()
             due.sort(key=lambda row: self._rank(verdicts[row], travelled[row], strides_px[row]))
         chosen = due[: settings.max_looks_per_frame]
         for row in due[len(chosen) :]:
@@ -91,13 +106,18 @@ class Jury:
             if verdict.looks:  # the first look also speaks for the frames before it
                 verdict.fit = []
             verdict.looks += 1
-            if verdict.looks < settings.first_looks:
-                verdict.due_frame = frame + 1
-            elif verdict.dormant or max(verdict.scores, default=1) < DULL_SCORE:
-                verdict.due_frame = frame + settings.dull_look_every_frames
-            else:
-                verdict.due_frame = frame + settings.look_every_frames
+            verdict.due_frame = frame + self._pause_frames(verdict, travelled[row])
         return chosen, len(due) > len(chosen)
+
+    def _pause_frames(self, verdict: Verdict, travelled: bool) -> int:
+        settings = self._settings
+        if verdict.looks < settings.first_looks:
+            return 1 if travelled or verdict.promising or verdict.dormant else settings.dull_look_every_frames
+        if verdict.dormant or 0 <= verdict.best < DULL_SCORE:
+            return settings.dull_look_every_frames
+        if verdict.looks >= settings.settled_looks and not verdict.may_be_drone:
+            return settings.settled_look_every_frames
+        return settings.look_every_frames
 
     def _rank(self, verdict: Verdict, travelled: bool, stride_px: float) -> tuple[int, float]:
         """In a storm, likely drones come first, then birds and newcomers that fly. The rest take turns.
@@ -105,9 +125,9 @@ class Jury:
         What is fast is soon gone, so it goes ahead of what has waited longer.
         """
         newcomer = travelled and verdict.looks < 2 * self._settings.first_looks
-        if verdict.scores and max(verdict.scores[0], verdict.latest) >= LIKELY_SCORE:
+        if verdict.may_be_drone:
             return 0, verdict.due_frame
-        if newcomer or max(verdict.scores, default=0) >= LIKELY_SCORE:
+        if newcomer or verdict.best >= LIKELY_SCORE:
             return 1, verdict.due_frame - stride_px
         return 2, verdict.due_frame
 
@@ -117,7 +137,9 @@ class Jury:
         verdict.weight = keep * verdict.weight + 1
         verdict.latest = probabilities[0]
         reported = len(self._readout.labels)
+        verdict.promising |= max(probabilities[:reported]) >= PROMISING_PROBABILITY
         verdict.scores = [round(total / verdict.weight, SCORE_DIGITS) for total in verdict.total[:reported]]
+        verdict.best = max(verdict.scores)
         if self._readout.kinds:
             verdict.kind = max(zip(verdict.total[reported:], self._readout.kinds, strict=True))[1]
 

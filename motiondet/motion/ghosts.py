@@ -28,11 +28,10 @@ def heal_ghosts(
         bottom = min(int(boxes[index, 3]) + MARGIN_PX, height)
         picture_edge = background_edge = np.int64(0)
         for y in range(top, bottom - 1, 1 + (bottom - top) // MAX_ROWS):
-            for x in range(left, right - 1):
-                for other_y, other_x in ((y, x + 1), (y + 1, x)):
-                    if mask[y, x] != mask[other_y, other_x]:
-                        picture_edge += abs(np.int64(gray[y, x]) - np.int64(gray[other_y, other_x])) * UNIT
-                        background_edge += abs(np.int64(mean[y, x]) - np.int64(mean[other_y, other_x]))
+            for down, across in ((0, 1), (1, 0)):
+                here, there = (y, left), (y + down, left + across)
+                picture_edge += UNIT * _steps_on_outline(gray, mask, here, there, right - left - 1)
+                background_edge += _steps_on_outline(mean, mask, here, there, right - left - 1)
         if background_edge > GHOST_EDGE_RATIO * picture_edge:
             from_first = from_now = 0.0
             for y in range(top, bottom):
@@ -42,3 +41,17 @@ def heal_ghosts(
                     mean[y, x] = gray[y, x] * UNIT
             kinds[index] = FIRST_GHOST if from_first < 0.6 * from_now else GHOST
     return kinds
+
+
+@kernel
+def _steps_on_outline(
+    plane: np.ndarray, mask: np.ndarray, here: tuple[int, int], there: tuple[int, int], length: int
+) -> int:
+    """Between two stretches of rows, from (y, x), the differences in `plane` wherever `mask` differs."""
+    total, index = 0, np.uint32  # unsigned, so that Numba leaves out its test for negative indices
+    y, other_y = index(here[0]), index(there[0])
+    for step in range(length):
+        x, other_x = index(here[1] + step), index(there[1] + step)
+        difference = abs(np.int32(plane[y, x]) - np.int32(plane[other_y, other_x]))
+        total += difference * (mask[y, x] != mask[other_y, other_x])
+    return total

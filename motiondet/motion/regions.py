@@ -66,34 +66,34 @@ def _regions_table(mask: BitMask, join_px: int) -> np.ndarray:
 def _runs(words: np.ndarray) -> np.ndarray:
     """Rows of (y, first x, last x + 1), in reading order."""
     height, columns = words.shape
-    runs = np.empty((1024 + 32 * columns, 3), np.int32)
+    ends = np.empty(64 * columns + 1, np.int32)  # of one row's runs, start and end by turns
+    runs = np.empty((_count_runs(words), 3), np.int32)
     count = 0
     for y in range(height):
-        if count + 32 * columns > len(runs):  # room for a row of alternating pixels
-            runs = np.concatenate((runs, runs))
-        if is_any_set(words, y):
-            count = _append_row_runs(words[y], y, runs, count)
+        if not is_any_set(words, y):
+            continue
+        found, carry = np.uint64(0), ZERO
+        for column in range(columns):
+            word = words[y, column]
+            edges, carry = word ^ (word << ONE | carry), word >> np.uint64(63)
+            while edges:
+                ends[found] = column * 64 + np.int64(trailing_zeros(edges))
+                found, edges = found + ONE, edges & (edges - ONE)
+        ends[found] = columns * 64  # for a run that reaches the last bit
+        for start in range(0, np.int64(found), 2):
+            runs[count, 0], runs[count, 1], runs[count, 2] = y, ends[start], ends[start + 1]
+            count += 1
     return runs[:count]
 
 
 @kernel
-def _append_row_runs(row: np.ndarray, y: int, runs: np.ndarray, count: int) -> int:
-    carry = ZERO
-    inside = False
-    for column in range(len(row) + 1):
-        word = row[column] if column < len(row) else ZERO
-        edges = word ^ (word << ONE | carry)
-        carry = word >> np.uint64(63)
-        while edges:
-            x = column * 64 + np.int64(trailing_zeros(edges))
-            edges &= edges - ONE
-            if inside:
-                runs[count, 2] = x
-                count += 1
-            else:
-                runs[count, 0] = y
-                runs[count, 1] = x
-            inside = not inside
+def _count_runs(words: np.ndarray) -> int:
+    """At least as many as there are: one that spans words is counted in each."""
+    count = 0
+    for word in words.ravel():
+        starts = word & ~(word << ONE)
+        while starts:
+            count, starts = count + 1, starts & (starts - ONE)
     return count
 
 

@@ -12,7 +12,7 @@ from motiondet.detections import DRONE, NO_TRACK, Detections, FrameResult
 from motiondet.errors import InputError, UsageError
 from motiondet.frame import Frame
 from motiondet.ignore import Ignored, IgnoreSource
-from motiondet.interface import CANDIDATE_SCORE, SCORE_DIGITS, AnyPath, model_record, threshold_of
+from motiondet.interface import SCORE_DIGITS, AnyPath, model_record, threshold_of
 from motiondet.onnx_runtime import onnx_cuda_obstacle
 from motiondet.terminal import log, some
 from motiondet.video.prefetch import prefetched
@@ -20,6 +20,7 @@ from motiondet.yolo.boxes import NMS_IOU, decode, letterbox
 from motiondet.yolo.network import YoloNetwork
 
 THRESHOLD = 0.25  # Ultralytics' own
+CANDIDATE_SCORE = 0.01
 NATIVE = "native"
 SIZES_PX = range(32, 8193)
 
