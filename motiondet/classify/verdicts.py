@@ -25,7 +25,7 @@ class VerdictSettings:
     min_still_hits: int = 8  # the same, for one that has gone nowhere
     first_looks: int = 4  # on consecutive frames, once it has travelled or one look was promising
     look_every_frames: int = 3  # after those; raise it to save time, and react later
-    settled_looks: int = 12
+    settled_looks: int = 30
     settled_look_every_frames: int = 8  # the same, after that many, unless it is a likely drone
     dull_look_every_frames: int = 20  # the same, for plain background
     max_looks_per_frame: int = 12  # raise it to keep up with more clutter, at a cost in speed

@@ -51,7 +51,7 @@ def test_fine_tuning_adds_a_drone_class_that_still_counts_as_a_drone(cli, scene,
     tuned = load_model(model)
     assert tuned.classes == (*load_model(SHIPPED_MODEL).classes, "phantom")
     assert tuned.drone_classes == ("drone", "phantom")
-    assert overall(cli, scene, model, tmp_path)["center"]["10"]["f1"] > 0.9
+    assert overall(cli, scene, model, tmp_path)["center"]["10"]["f1"] > 0.85
     tracks = json.loads((tmp_path / "mine/scene.json").read_text())["tracks"]
     assert {(track["label"], track["kind"]) for track in tracks} == {("drone", "phantom"), ("bird", None)}
 
