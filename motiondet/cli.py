@@ -1,5 +1,7 @@
 """The `motiondet` command. Each package adds subcommands through the entry-point group below."""
 
+import atexit
+import gc
 import sys
 from importlib.metadata import entry_points, version
 from io import TextIOWrapper
@@ -10,6 +12,7 @@ import typer
 from motiondet.errors import MotiondetError, UsageError
 
 COMMAND_GROUP = "motiondet.commands"
+COLLECT_EVERY_OBJECTS = 20_000
 
 
 def _print_version(asked: bool) -> None:
@@ -28,6 +31,9 @@ def _root(
 
 def main(arguments: list[str] | None = None) -> None:
     """Exit with 0 when all is done, 1 when some input failed, and 2 after a wrong call."""
+    # Searching the libraries' objects for garbage, as they load and at exit, is a third of a short run.
+    gc.set_threshold(COLLECT_EVERY_OBJECTS)
+    atexit.register(gc.freeze)
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, TextIOWrapper):  # a name that the console cannot show must not stop a batch
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -88,7 +88,9 @@ def _write_overlay(video: Path, labels: "Labels", folder: Path) -> None:
     rows_of = labels.boxes.rows_by_frame()
     with (
         VideoReader(video) as reader,
-        VideoWriter(folder / Layout(video.stem).annotated, reader.frame_rate, reader.pixel_aspect) as writer,
+        VideoWriter(
+            folder / Layout(video.stem).annotated, reader.frame_rate, reader.pixel_aspect, quick=True
+        ) as writer,
     ):
         for frame in with_progress(reader, video.name, reader.stated_frames):
             image, shown = frame.bgr(), labels.boxes[rows_of.get(frame.index, slice(0))]

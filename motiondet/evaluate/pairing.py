@@ -81,19 +81,21 @@ class Predictions:
         for name, unshifted in truths.items():
             truth = unshifted.shifted(offset).between(from_frame)
             if name in read:
-                yield self._pair(truth, *read.pop(name))
+                yield self._pair(truth, *read.pop(name), from_frame)
             else:
                 yield Pair(
                     name, truth, Detections.none(), Detections.none(), {}, None, True, list(truth.notes)
                 )
 
-    def _pair(self, truth: Labels, source: Source, found: Labels) -> Pair:
+    def _pair(self, truth: Labels, source: Source, found: Labels, from_frame: int) -> Pair:
         record = read_record(source.path.with_suffix(".json")) if source.path.is_file() else {}
         notes = [*truth.notes, *found.notes]
         if not found.scored and len(found.boxes):
             notes.append("its detections have no scores, so AP means little")
         whole = record.get("status") == COMPLETE
-        notes += _alignment_notes(truth, found, length_known=whole or not (record or found.open_ended))
+        notes += _alignment_notes(
+            truth, found, from_frame, length_known=whole or not (record or found.open_ended)
+        )
         candidates = found.boxes
         candidates_file = source.path.parent / CANDIDATES_FOLDER / source.path.name
         if candidates_file.is_file():
@@ -105,7 +107,7 @@ class Predictions:
             part[np.isin(part.frames, truth.labelled_frames)]
             for part in (found.boxes.drones, candidates.drones)
         )
-        if left_out := len(found.boxes.drones) - len(drones):
+        if left_out := int((found.boxes.drones.frames >= from_frame).sum()) - len(drones):
             notes.append(f"left out {counted(left_out, 'detection')} on unlabelled frames")
         if truth.size and found.size and truth.size != found.size:
             notes.append(
@@ -118,10 +120,10 @@ class Predictions:
         )
 
 
-def _alignment_notes(truth: Labels, found: Labels, *, length_known: bool) -> list[str]:
+def _alignment_notes(truth: Labels, found: Labels, from_frame: int, *, length_known: bool) -> list[str]:
     """Signs that the labels are shifted. An offset is given, never guessed."""
     first = int(truth.labelled_frames[:1].sum())
     advice = "if they are shifted, give --truth-offset"
     if length_known and found.length != truth.closed_at(found.length).length:
         return [f"the detector saw {found.length:,} frames and the labels cover {truth.length:,}; {advice}"]
-    return [f"the labels start at frame {first}; {advice}"] if first else []
+    return [f"the labels start at frame {first}; {advice}"] if first > from_frame else []

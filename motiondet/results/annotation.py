@@ -24,7 +24,7 @@ def annotating(
 
     `reader` decodes the video a second time, since results come late and holding pictures costs memory.
     """
-    with VideoWriter(target, reader.frame_rate, reader.pixel_aspect) as writer:
+    with VideoWriter(target, reader.frame_rate, reader.pixel_aspect, quick=True) as writer:
         for result, frame in zip(results, reader, strict=False):
             image = frame.bgr()
             if rejected:

@@ -15,16 +15,23 @@ BT601 = 6  # FFmpeg's number for the matrix that OpenCV converts with
 
 
 class VideoWriter:
-    """Takes the size of its first image, and scales later ones to it."""
+    """Scales each image to the size of the first. `quick` is for video that is only looked at."""
 
     def __init__(
-        self, path: Path, frame_rate: float, pixel_aspect: Fraction = Fraction(1), *, crf: int = 21
+        self,
+        path: Path,
+        frame_rate: float,
+        pixel_aspect: Fraction = Fraction(1),
+        *,
+        crf: int = 21,
+        quick: bool = False,
     ) -> None:
         rate, is_avi = Fraction(frame_rate).limit_denominator(1001), path.suffix == ".avi"
         self._tick = 1 / rate if is_avi else Fraction(1, CLOCK_HZ)  # AVI stores a frame for every tick
         options = {} if is_avi else {"movflags": "+faststart"}
         self._container = av.open(f"file:{path}", "w", format="avi" if is_avi else "mp4", options=options)
-        self._stream = self._container.add_stream("libx264", rate, {"preset": "superfast", "crf": str(crf)})
+        quality = {"preset": "ultrafast" if quick else "superfast", "crf": str(crf + 2 * quick)}
+        self._stream = self._container.add_stream("libx264", rate, quality)
         self._stream.time_base = self._tick
         self._codec = codec = self._stream.codec_context
         codec.pix_fmt = "yuv420p"

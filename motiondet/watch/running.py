@@ -1,5 +1,6 @@
 """A whole watch, from the first connection until a signal or the end of its files."""
 
+import gc
 import signal
 import time
 from collections.abc import Sequence
@@ -42,6 +43,8 @@ def run_watch(
         Camera(source, detector, Announcer(source.name, outboxes, store), store, threads)
         for source, detector in zip(sources, detectors, strict=True)
     ]
+    gc.freeze()  # so that collections are short, and can be frequent: a closed stream's garbage is large
+    gc.set_threshold(700)
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda caught, _: signals.append(caught))

@@ -46,7 +46,9 @@ def test_a_warp_moves_the_box_with_its_object():
     for picture, fit in zip(warped[:, 0] > 0.5, fits, strict=True):
         xs, ys = across[picture], down[picture]
         sides = xs.max() - xs.min() + 1 / 32, ys.max() - ys.min() + 1 / 32
-        assert fit.tolist() == pytest.approx(torch.stack([xs.mean(), ys.mean(), *sides]).tolist(), abs=0.06)  # 2 px
+        assert fit.tolist() == pytest.approx(
+            torch.stack([xs.mean(), ys.mean(), *sides]).tolist(), abs=0.06
+        )  # 2 px
 
 
 def test_a_large_drone_is_matched_within_a_quarter_of_its_diagonal():
