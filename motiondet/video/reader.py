@@ -40,7 +40,8 @@ class VideoReader:
             cause = error.strerror if isinstance(error, OSError) else "not a video, or its index is missing"
             raise InputError(self.path, str(cause)) from error
         try:
-            threads = 1 if one_thread else min(usable_cores(), MOST_THREADS)
+            # Frame threads wait for each other, so one more than the cores keeps them all busy.
+            threads = 1 if one_thread or usable_cores() == 1 else min(usable_cores() + 1, MOST_THREADS)
             self._stream = video_stream(self._container, self.path, threads)
         except InputError:
             self._container.close()
