@@ -3,6 +3,7 @@
 import gc
 import signal
 import time
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -45,6 +46,7 @@ def run_watch(
     ]
     gc.freeze()  # so that collections are short, and can be frequent: a closed stream's garbage is large
     gc.set_threshold(700)
+    warnings.filterwarnings("ignore", "The demuxer did not use")  # one set of options serves every protocol
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda caught, _: signals.append(caught))

@@ -99,7 +99,7 @@ def test_kills_and_stalls_are_reported_and_leave_other_cameras_alone(scene, tmp_
         run.expect("drone_start", "shaky")
         status, log = run.end(signal.SIGTERM)
     assert status == 0
-    assert "Traceback" not in log
+    assert ".py" not in log
     assert run.kinds("mute") == run.kinds("absent") == ["camera_down"]
     assert run.kinds("shaky").count("camera_down") == FAULTS
     assert run.kinds("steady").count("camera_up") == 1
