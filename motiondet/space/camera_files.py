@@ -124,7 +124,7 @@ def _read_hml(path: Path) -> Iterator[CalibratedCamera]:
             else width / 2 / np.tan(np.radians(values("fov")) / 2)
         )
         return CalibratedCamera(
-            row["cam_name"],
+            re.sub(r"^(\d+)[.,]0$", r"\1", row["cam_name"]),  # as a device's number is saved by pandas
             Rotation.from_rotvec(values("cam_or_x", "cam_or_y", "cam_or_z")).as_matrix(),
             np.array(values("cam_x", "cam_y", "cam_z")) * scales,
             _matrix(focal, x, y),

@@ -107,7 +107,9 @@ def _read_nexus(path: Path, lines: list[str], title: int) -> Markers:
     filled = [place for place in range(title + 1, len(lines)) if _words(lines[place][:400])]
     if len(filled) < 5:
         raise InputError(path, "its Trajectories section has no rows")
-    end = next((place for place in filled[4:] if _words(lines[place])[0][0].isalpha()), len(lines))
+    end = next(
+        (place for place in filled[4:] if all(map(str.isalpha, _words(lines[place][:400])))), len(lines)
+    )
     table = text_table(path, lines[filled[1] : end], first_line=filled[1] + 1)
     if len(table.headings) != 3 or (scale := METERS.get((table.headings[2][2:] or [""])[0])) is None:
         raise InputError(path, "its Trajectories section needs a row each of names, axes and units")
@@ -141,12 +143,19 @@ def _read_flat(table: TextTable, rate_hz: float | None) -> Markers:
         counter = next(
             (place for place, name in enumerate(header) if re.match(r"id$|frame|sample", name)), None
         )
-    elif width % 3 == 2 or width < 3:
+    elif width % 3 == 2 or width < 3 or (width % 3 == 0 and _counts_frames(table)):
         raise InputError(table.path, f"has {width} columns, not three for each marker and perhaps a frame")
     else:
         names, columns, counter = [""] * (width // 3), list(range(width % 3, width)), 0 if width % 3 else None
     samples = np.arange(len(table.rows)) if counter is None else _samples(table, counter)
     return _checked(table.path, samples, scale * _values(table, columns), rate_hz or USUAL_RATE_HZ, names)
+
+
+def _counts_frames(table: TextTable) -> bool:
+    firsts = [row[0] for row in table.rows[:50]]
+    return (
+        len(firsts) > 2 and all(map(str.isdecimal, firsts)) and set(np.diff(np.array(firsts, float))) == {1}
+    )
 
 
 def _samples(table: TextTable, column: int = 0) -> np.ndarray:

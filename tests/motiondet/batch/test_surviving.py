@@ -63,6 +63,9 @@ def test_a_batch_that_is_killed_again_and_again_ends_like_a_calm_one(batch, tmp_
     (videos, calm), chance = batch, random.Random(0)
     for kill, target in enumerate(sorted(chance.sample(range(1, int(0.85 * CLIPS)), KILLS))):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "start_new_session": True}
+        quiet["preexec_fn"] = lambda: signal.signal(
+            signal.SIGINT, signal.SIG_DFL
+        )  # background jobs ignore it
         done = max(target, len(list(tmp_path.glob("*.json"))) + 1)
         with subprocess.Popen(command(videos, tmp_path), **quiet) as run:
             while len(list(tmp_path.glob("*.json"))) < done and run.poll() is None:

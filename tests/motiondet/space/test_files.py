@@ -138,3 +138,9 @@ def test_samples_are_blended_but_never_across_a_gap():
 def test_real_marker_files(real_data, name, shape):
     positions = read_markers(real_data / "mocap" / name).positions
     assert positions.shape[:2] == shape and 1 < np.nanmax(positions) < 3
+
+
+def test_a_frame_number_is_never_taken_for_a_coordinate(tmp_path):
+    (tmp_path / "a.csv").write_text("".join(f"{frame},1,2,3,4,5,\n" for frame in range(1, 9)))
+    with pytest.raises(InputError, match="not three for each marker"):
+        read_markers(tmp_path / "a.csv")
