@@ -40,7 +40,7 @@ def bench(
     from data_tools.labelled_videos import labelled_videos, videos_among
     from motiondet.classify.devices import resolve_device
     from motiondet.cores import usable_cores
-    from motiondet.video.reader import VideoReader
+    from motiondet.video.reader import require_video
 
     require_replaceable_text(json_path, ".json", '"rounds"')
     require_replaceable_text(plot, ".svg", PLOT_MARK)
@@ -50,8 +50,7 @@ def bench(
     played, used = {video: video for video in videos_among(videos)}, resolve_device(device)
     with TemporaryDirectory() as scratch:
         for place, video in enumerate(played):  # a bad file fails now, not after the others have been timed
-            with VideoReader(video) as reader:
-                next(iter(reader))
+            require_video(video)
             try:
                 played[video] = looped(video, loop, Path(scratch, f"{place}.mp4")) if loop > 1 else video
             except (FFmpegError, ValueError) as error:

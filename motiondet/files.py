@@ -66,15 +66,18 @@ def write_json(path: Path, record: dict[str, Any]) -> None:
         scratch.write_text(json.dumps(record, indent=2, default=repr) + "\n", encoding="utf-8")
 
 
+def has_mark(path: Path, mark: str) -> bool:
+    with path.open("rb") as file:
+        return mark.encode() in file.read(MARKED_BYTES)
+
+
 def require_replaceable_text(path: Path | None, suffix: str, mark: str) -> None:
     """Keep a slip of the hand from writing over anything but an earlier output, which holds `mark`."""
     if path is None:
         return
     if path.suffix.lower() != suffix:
         raise UsageError(f"the name {path} must end in {suffix}")
-    if path.exists():
-        with path.open("rb") as file:
-            if (start := file.read(MARKED_BYTES)) and mark.encode() not in start:
-                raise InputError(
-                    path, "exists and is not an earlier output of this command, so it will not be replaced"
-                )
+    if path.exists() and not has_mark(path, mark) and path.stat().st_size:
+        raise InputError(
+            path, "exists and is not an earlier output of this command, so it will not be replaced"
+        )

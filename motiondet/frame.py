@@ -9,6 +9,7 @@ import numpy as np
 from motiondet.errors import UsageError
 
 MAX_PIXELS = 8192 * 8192  # twice 8K video
+USUAL_FRAME_RATE = 25.0  # where nothing states one
 
 
 @dataclass(frozen=True, eq=False)

@@ -127,7 +127,8 @@ def _simulate_hall(
 
     from data_tools.mocap.flight import read_flight
     from data_tools.simulate.hall import generated_paths, record_hall, recorded_path
-    from motiondet.space.camera import USUAL_FRAME_RATE, with_distortion
+    from motiondet.frame import USUAL_FRAME_RATE
+    from motiondet.space.camera import with_distortion
     from motiondet.space.camera_files import read_cameras
 
     rig = with_distortion(read_cameras(cameras), distortion)

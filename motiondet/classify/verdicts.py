@@ -51,6 +51,10 @@ class Verdict:
         self.kind: str | None = None  # the likeliest of the drone classes, if the model has several
         self.fit: Fit = []  # of the latest look
 
+    def is_pressing(self, travelled: bool) -> bool:
+        """Whether its first looks are taken on consecutive frames."""
+        return travelled or self.promising or self.dormant
+
     @property
     def may_be_drone(self) -> bool:
         return max([*self.scores[:1], self.latest]) >= LIKELY_SCORE
@@ -94,7 +98,7 @@ class Jury:
             row
             for row in np.flatnonzero(links.hits >= needed_hits).tolist()
             if (verdict := verdicts[row]).due_frame <= frame
-            or (verdict.looks < first_looks and (travelled[row] or verdict.promising or verdict.dormant))
+            or (verdict.looks < first_looks and verdict.is_pressing(travelled[row]))
         ]
         if len(due) > settings.max_looks_per_frame:
             due.sort(key=lambda row: self._rank(verdicts[row], travelled[row], strides_px[row]))
@@ -112,7 +116,7 @@ class Jury:
     def _pause_frames(self, verdict: Verdict, travelled: bool) -> int:
         settings = self._settings
         if verdict.looks < settings.first_looks:
-            return 1 if travelled or verdict.promising or verdict.dormant else settings.dull_look_every_frames
+            return 1 if verdict.is_pressing(travelled) else settings.dull_look_every_frames
         if verdict.dormant or 0 <= verdict.best < DULL_SCORE:
             return settings.dull_look_every_frames
         if verdict.looks >= settings.settled_looks and not verdict.may_be_drone:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from motiondet.batch.outcomes import Outcome, clock, drone_stretches
-from motiondet.files import MARKED_BYTES
+from motiondet.files import has_mark
 from motiondet.report import render_page
 from motiondet.results.layout import Layout
 from motiondet.results.summary import COMPLETE
@@ -47,7 +47,4 @@ def _links(name: str, record: dict[str, Any], track: dict[str, Any]) -> dict[str
 
 
 def _is_replaceable(path: Path) -> bool:
-    if not path.is_file():
-        return not path.exists()
-    with path.open("rb") as file:
-        return INDEX_MARK.encode() in file.read(MARKED_BYTES)
+    return has_mark(path, INDEX_MARK) if path.is_file() else not path.exists()

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from motiondet.errors import InputError, MotiondetError
+from motiondet.frame import USUAL_FRAME_RATE
 from motiondet.labels.video_labels import Size
 from motiondet.terminal import log
 
 NEAREST_M = 0.05
-USUAL_FRAME_RATE = 25.0
 UNDISTORTING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 30, 1e-3)
 
 

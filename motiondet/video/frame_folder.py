@@ -9,12 +9,10 @@ from typing import Self
 import numpy as np
 
 from motiondet.errors import InputError, UsageError
-from motiondet.frame import Frame
-from motiondet.video.prefetch import prefetched
+from motiondet.frame import USUAL_FRAME_RATE, Frame
+from motiondet.video.prefetch import FRAMES_AHEAD, prefetched
 
 PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
-USUAL_FRAME_RATE = 25.0
-FRAMES_AHEAD = 4
 DIGITS = re.compile(r"[0-9]+")
 
 

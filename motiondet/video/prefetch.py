@@ -5,6 +5,8 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+FRAMES_AHEAD = 4
+
 Item = TypeVar("Item")
 
 

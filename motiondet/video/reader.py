@@ -13,14 +13,13 @@ import av
 from motiondet.cores import usable_cores
 from motiondet.errors import InputError
 from motiondet.files import require_file
-from motiondet.frame import Frame
+from motiondet.frame import USUAL_FRAME_RATE, Frame
 from motiondet.video.pictures import Orientation, frame_of
-from motiondet.video.prefetch import prefetched
+from motiondet.video.prefetch import FRAMES_AHEAD, prefetched
 from motiondet.video.streams import FILE_ONLY, video_stream
 
 # Headers are often a frame or two out, so only a larger shortfall means a cut file.
 MISSING_FRAMES_ALLOWED = 2.5
-FRAMES_AHEAD = 4
 MOST_THREADS = 16  # each holds frames, and FFmpeg gains nothing from more
 # AVI stores no display times, so those of B-frames arrive in decoding order, at most this far out.
 AVI_REORDER_FRAMES = 4
@@ -46,7 +45,7 @@ class VideoReader:
         except InputError:
             self._container.close()
             raise
-        self.frame_rate = float(self._stream.average_rate or self._stream.guessed_rate or 25)
+        self.frame_rate = float(self._stream.average_rate or self._stream.guessed_rate or USUAL_FRAME_RATE)
         aspect = self._stream.sample_aspect_ratio or Fraction(1)
         self.pixel_aspect = Fraction(aspect.numerator, aspect.denominator)  # width over height, as stored
         self._frames = prefetched(self.frames_on_demand(), FRAMES_AHEAD)
@@ -137,3 +136,9 @@ class VideoReader:
         stated = self._stated_seconds()
         if stated and stated - decoded > MISSING_FRAMES_ALLOWED / self.frame_rate:
             self.damage = f"the file ends at {decoded:.2f} s of a stated {stated:.2f} s"
+
+
+def require_video(path: Path) -> None:
+    """Raise InputError unless a frame of it decodes."""
+    with VideoReader(path) as reader:
+        next(iter(reader))

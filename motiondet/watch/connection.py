@@ -9,6 +9,7 @@ from threading import Event
 import av
 
 from motiondet.errors import InputError
+from motiondet.frame import USUAL_FRAME_RATE
 from motiondet.video.streams import FILE_ONLY, video_stream
 from motiondet.watch.addresses import Source
 
@@ -55,7 +56,7 @@ class Connection:
                     stamp = None if packet.dts is None else float(packet.dts * packet.time_base)
                     step = None if stamp is None or before is None else stamp - before
                     if step is None or not 0 <= step < SILENT_SECONDS:
-                        step = 1 / float(self.stream.guessed_rate or 25)
+                        step = 1 / float(self.stream.guessed_rate or USUAL_FRAME_RATE)
                     due, before = started if due is None else due + step, stamp
                     stop.wait(due - time.monotonic())
                 heard = time.monotonic()

@@ -6,6 +6,7 @@ from itertools import chain
 
 import av
 
+from motiondet.frame import USUAL_FRAME_RATE
 from motiondet.terminal import log
 from motiondet.watch.connection import reason_of
 from motiondet.watch.media import MediaStore
@@ -22,7 +23,9 @@ class _Clip:
         self.content = BytesIO()
         self._container = av.open(self.content, "w", format="mp4" if in_mp4 else "matroska")
         self._stream = self._container.add_stream_from_template(stream, opaque=True)
-        self._usual_ticks = round(1 / ((stream.guessed_rate or 25) * (stream.time_base or 1))) or 1
+        self._usual_ticks = (
+            round(1 / ((stream.guessed_rate or USUAL_FRAME_RATE) * (stream.time_base or 1))) or 1
+        )
         self._source_dts: int | None = None
         self._dts = -self._usual_ticks
 

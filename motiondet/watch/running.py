@@ -17,7 +17,7 @@ from motiondet.loading import load_detector
 from motiondet.settings import CameraSettings
 from motiondet.terminal import counted, log
 from motiondet.video.pictures import Orientation, frame_of
-from motiondet.video.reader import VideoReader
+from motiondet.video.reader import require_video
 from motiondet.watch.addresses import Source
 from motiondet.watch.announcer import Announcer
 from motiondet.watch.camera import Camera
@@ -70,8 +70,7 @@ def _detector_for(source: Source, settings: Sequence[CameraSettings]) -> Detecto
     names = [Path("/", source.name)]
     if isinstance(source.address, Path):
         names.append(source.address)
-        with VideoReader(source.address) as reader:  # a file will not mend, so it fails now
-            next(iter(reader))
+        require_video(source.address)  # a file will not mend, so it fails now
     fitting = [camera for camera in settings if any(map(camera.fits, names))]
     if not fitting:
         raise UsageError(f"the `videos` of no settings file fit the camera {source.name}")
