@@ -18,10 +18,12 @@ from motiondet.terminal import print_table
 from motiondet.workers import map_on_cores
 
 PAST_ONLY = replace(DEFAULT.verdicts, verdict_delay_frames=0, delay_frames=0)
+UNSWERVING = replace(DEFAULT.verdicts, swerve_discount=0)
 VARIANTS: dict[str, Callable[[Path], Run]] = {
     "default": run,
     "no box head": partial(run, box_head=False),
     "no reaching back": partial(run, preset=replace(DEFAULT, verdicts=PAST_ONLY)),
+    "no swerving rule": partial(run, preset=replace(DEFAULT, verdicts=UNSWERVING)),
     "no holding": partial(run, preset=replace(DEFAULT, tracks=replace(DEFAULT.tracks, max_held=0))),
     "each crop judged alone": partial(run, preset=replace(DEFAULT, verdicts=PAPER.verdicts)),
 }

@@ -22,8 +22,7 @@ STAGES = {
     "motiondet.proposer.Proposer.crops": "input",
     "benchmarks.stock.motion_crops": "input",
     "motiondet.yolo.detector.YoloDetector._prepared": "input",
-    "motiondet.classify.runtimes.OnnxClassifier.__call__": "network",
-    "motiondet.classify.runtimes.TorchClassifier.__call__": "network",
+    "motiondet.classify.runtimes.in_batches": "network",
     "benchmarks.stock.StockDetector.classify": "network",
     "motiondet.yolo.network.YoloNetwork.__call__": "network",
 }

@@ -82,6 +82,9 @@ def train(
     scratch: Annotated[bool, typer.Option("--scratch", help="Start from random weights.")] = False,
     preset: PresetOption = "default",
     epochs: Annotated[int | None, typer.Option(min=1, help="Passes over the crops.")] = None,
+    portraits: Annotated[
+        int, typer.Option(min=0, max=5_000_000, metavar="N", help="Add N simulated crops over your scenery.")
+    ] = 0,
     device: DeviceOption = "auto",
     every: EveryOption = EVERY_FRAMES,
     tight_boxes: TightBoxesOption = False,
@@ -97,11 +100,14 @@ def train(
     from classifier.sources import Mining, gather
     from classifier.validation import hold_out
     from motiondet.archive import require_replaceable
+    from motiondet.classify.crops import MOTION_RECIPE
     from motiondet.classify.devices import resolve_device
     from motiondet.classify.model_file import MODEL, save_model
     from motiondet.presets import preset_named
 
     _require_data(data, drone_free)
+    if portraits and preset_named(preset).recipe != MOTION_RECIPE:
+        raise UsageError(f"portraits are motion crops, which the preset {preset} does not read")
     require_replaceable(output, MODEL)
     used, start = resolve_device(device), _starting_model(start_from, scratch, preset)
     drone_classes = (*parse_classes(drone_class), *(start.drone_classes if start else ()))
@@ -122,6 +128,7 @@ def train(
         mining.preset,
         start=start,
         epochs=epochs,
+        portraits=portraits,
         seed=seed,
         device=used,
         checkpoint=checkpoint,

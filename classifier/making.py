@@ -9,6 +9,7 @@ import numpy as np
 from classifier.classes import classes_for
 from classifier.crop_set import CropSet
 from classifier.export import onnx_graph
+from classifier.portraits import portrait_crops
 from classifier.recipes import RECIPES
 from classifier.rehearsal import rehearsal_crops
 from classifier.sources import Material
@@ -28,6 +29,7 @@ def make_model(
     *,
     start: Model | None,
     epochs: int | None,
+    portraits: int,
     seed: int,
     device: str,
     checkpoint: Path,
@@ -36,14 +38,19 @@ def make_model(
     recipe = replace(recipe, epochs=epochs or recipe.epochs)
     if start:
         recipe = replace(recipe, architecture=start.architecture)
-    elif np.isnan(crop_set.fits[crop_set.is_drone]).all():  # an untaught head would spoil every box
+    elif (
+        not portraits and np.isnan(crop_set.fits[crop_set.is_drone]).all()
+    ):  # an untaught head would spoil every box
         recipe = replace(recipe, architecture=recipe.architecture._replace(box_head=False))
-    classes = classes_for(crop_set, start)
+    drawn = portrait_crops(crop_set, portraits, seed) if portraits else None
+    classes = classes_for(
+        {*crop_set.counts(), *(drawn.counts() if drawn else ())}, crop_set.drone_classes, start
+    )
     log(f"{'fine-tuning' if start else 'training'} on {device} with {crop_set} crops")
     log(f"validating on {validation.crop_set} crops")
     log(f"classes: {', '.join(classes.names)}; counted as drones: {', '.join(classes.drones)}")
     rehearsal = rehearsal_crops(preset, len(crop_set)) if start else None
-    lesson = Lesson(crop_set, validation.crop_set, classes, recipe, seed, start, rehearsal)
+    lesson = Lesson(crop_set, validation.crop_set, classes, recipe, seed, start, rehearsal, drawn)
     network, history = Trainer(lesson, device).train(checkpoint)
     model = Model(
         architecture=recipe.architecture,
@@ -58,5 +65,6 @@ def make_model(
     f1s = f1_by_threshold(model, preset, validation)
     record: dict[str, Any] = {"preset": preset.name, "fine_tuned": bool(start), "seed": seed}
     record |= {"device": device, "crops": crop_set.counts(), "history": history, "f1_by_threshold": f1s}
+    record["portraits"] = portraits
     record["confusion"] = confusion(model, validation.crop_set)
     return replace(model, threshold=best_threshold(f1s, model.threshold), training=record)

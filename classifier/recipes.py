@@ -10,6 +10,8 @@ from classifier.augmentation import Augmentation, augment_motion
 from classifier.optimizer import MuonWithAdamW
 from motiondet.classify import architectures
 
+MAX_CUDA_BATCH = 4096
+
 
 @dataclass(frozen=True)
 class TrainingRecipe:
@@ -22,6 +24,15 @@ class TrainingRecipe:
     augment: Augmentation
     label_smoothing: float = 0.0
     easy_share: float = 1.0  # of the crops that were easy when last seen, so many are in an epoch
+
+    given_share: float = (
+        0.25  # of an epoch at least; the given crops are repeated, so that portraits do not drown them
+    )
+    most_cuda_steps: int | None = None  # in an epoch; a GPU is idle with small batches
+
+    def batch_for(self, crops: int, device: str) -> int:
+        grown = crops // self.most_cuda_steps if self.most_cuda_steps and device == "cuda" else 0
+        return min(max(self.batch, min(grown // self.batch * self.batch, MAX_CUDA_BATCH)), crops)
 
     def for_fine_tuning(self) -> "TrainingRecipe":
         return replace(self, epochs=20, rate=self.rate / 20, rate_factor=_warm_then_cosine, easy_share=1)
@@ -42,6 +53,7 @@ RECIPES = {
         augment=augment_motion,
         label_smoothing=0.01,  # some birds are unlabelled
         easy_share=0.3,
+        most_cuda_steps=100,
     ),
     "paper": TrainingRecipe(
         architectures.PAPER,

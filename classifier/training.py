@@ -33,6 +33,7 @@ class Lesson:
     seed: int
     start: Model | None = None
     rehearsal: CropSet | None = None  # crops on which the answers of `start` are the right ones
+    portraits: CropSet | None = None
 
 
 class Trainer:
@@ -43,9 +44,16 @@ class Trainer:
         self._network = self._placed(_first_network(lesson))
         self._teacher = lesson.start and self._placed(network_of(lesson.start)).requires_grad_(False).eval()
         self._optimizer = lesson.recipe.optimizer(self._network.parameters(), lesson.recipe.rate)
-        every = joined([lesson.crop_set, lesson.rehearsal]) if lesson.rehearsal else lesson.crop_set
+        every = joined([lesson.crop_set, *filter(None, [lesson.portraits, lesson.rehearsal])])
         self._crops, self._allowed, self._fits = self._tensors(every)
         self._easy = torch.zeros(len(every), dtype=torch.bool, device=device)
+        self._first_rehearsed = len(every) - len(lesson.rehearsal or ())
+        given, share = len(lesson.crop_set), lesson.recipe.given_share
+        repeats = max(round(len(lesson.portraits or ()) * share / (1 - share) / given), 1)
+        self._rows = torch.cat([torch.arange(given).repeat(repeats), torch.arange(given, len(every))]).to(
+            device
+        )
+        self._batch = lesson.recipe.batch_for(len(self._rows), device)
         self._job = _digest(lesson, every)
 
     def train(self, checkpoint: Path) -> tuple[MobileNetV2, list[Epoch]]:
@@ -83,12 +91,13 @@ class Trainer:
     def _train_epoch(self, epoch: int) -> Epoch:
         recipe = self._lesson.recipe
         self._network.train(not self._teacher)  # one site's statistics must not replace the model's
-        order = torch.randperm(len(self._crops), device=self._device)
+        order = self._rows[torch.randperm(len(self._rows), device=self._device)]
         rested = self._easy[order] & (torch.rand(len(order), device=self._device) >= recipe.easy_share)
-        rested[: recipe.batch] = False
+        rested[: self._batch] = False
         order = order[~rested]
-        # Batches of even size, since a last one of a few crops would upset batch normalization.
-        batches = order.tensor_split(-(-len(order) // recipe.batch))
+        # A small last batch would upset batch normalization, and cuDNN plans anew for each size.
+        order = torch.cat([order, order[: -len(order) % self._batch]])
+        batches = order.split(self._batch)
         right = []
         for step, rows in enumerate(with_progress(batches, f"Epoch {epoch + 1}", len(batches))):
             for group in self._optimizer.param_groups:
@@ -101,9 +110,11 @@ class Trainer:
         """Learn from these crops, and give the probability of a right answer for each."""
         lesson, allowed = self._lesson, self._allowed[rows]
         crops, true_fits = lesson.recipe.augment(self._crops[rows], self._fits[rows])
-        logits, fits = self._network(crops).tensor_split([len(lesson.classes.names)], dim=1)
+        with torch.autocast("cuda", torch.bfloat16, enabled=self._device == "cuda"):
+            answers = self._network(crops)
+        logits, fits = answers.float().tensor_split([len(lesson.classes.names)], dim=1)
         targets = class_targets(logits, allowed)
-        if self._teacher and (old := rows >= len(lesson.crop_set)).any():
+        if self._teacher and (old := rows >= self._first_rehearsed).any():
             known = self._teacher.classifier.out_features
             targets[old] = 0
             targets[old, :known] = self._teacher(crops[old])[:, :known].softmax(dim=1)
@@ -119,7 +130,7 @@ class Trainer:
         if not len(crops):
             return {}
         self._network.eval()
-        answers = torch.cat([self._network(batch) for batch in crops.split(self._lesson.recipe.batch)])
+        answers = torch.cat([self._network(batch) for batch in crops.split(self._batch)])
         return _figures(_right_probabilities(answers[:, : allowed.shape[1]], allowed), "validation_")
 
 

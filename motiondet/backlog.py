@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,13 @@ class Sighting(NamedTuple):
         x, y = (left + right) / 2 + across, (top + bottom) / 2 + down
         across, down = max(width, MIN_SIDE_PX) / 2, max(height, MIN_SIDE_PX) / 2
         return [x - across, y - down, x + across, y + down]
+
+
+class _Stand(NamedTuple):
+    track: int
+    verdict: Verdict
+    place: np.ndarray  # a box in the scene
+    noticed_frame: int
 
 
 @dataclass
@@ -71,6 +78,7 @@ class Backlog:
         self._frames: deque[_Waiting] = deque()
         self._unscored = 0  # the newest frames
         self._rebased = np.zeros(4)
+        self._stands: list[_Stand] = []  # they wait for a likely verdict, which most never get
 
     def add(self, frame: Frame, proposals: Proposals, verdicts: list[Verdict], *, postponed: bool) -> None:
         motion, links = proposals
@@ -108,21 +116,30 @@ class Backlog:
 
     def stood_at(self, track: int, verdict: Verdict, box: np.ndarray) -> None:
         """The track's object was in `box`, of the newest frame, from the model's start to its own."""
-        place = box - self._frames[-1].view
+        newest = self._frames[-1]
+        self._stands.append(_Stand(track, verdict, box - newest.view, newest.index))
+
+    def _reach_back(self, stand: _Stand) -> None:
         scene: list[_Waiting] = []
-        for waiting in reversed(self._frames):
+        for waiting in dropwhile(lambda later: later.index > stand.noticed_frame, reversed(self._frames)):
             scene.append(waiting)
-            if track in waiting.tracks:
+            if stand.track in waiting.tracks:
                 scene.clear()
             if waiting.flags[0]:
                 break
         for waiting in scene:
-            waiting.sightings[track] = Sighting(
-                (place + waiting.view).tolist(), verdict, [], inferred=True, before_its_track=True
+            waiting.sightings[stand.track] = Sighting(
+                (stand.place + waiting.view).tolist(), stand.verdict, [], inferred=True, before_its_track=True
             )
 
     def release(self, verdict_frames: int, hold_frames: int) -> list[FrameResult]:
         """Fix the scores of all but the last `verdict_frames`, and report all but the last `hold_frames`."""
+        stands, self._stands = self._stands, []
+        for stand in stands:
+            if stand.verdict.best >= self._lowest:
+                self._reach_back(stand)
+            elif self._frames and stand.noticed_frame >= self._frames[0].index:
+                self._stands.append(stand)
         for age in range(self._unscored, verdict_frames, -1):
             self._frames[-age].fix_scores(self._lowest)
         self._unscored = min(self._unscored, verdict_frames)

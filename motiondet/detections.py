@@ -8,7 +8,7 @@ import numpy as np
 
 from motiondet.motion.snapshot import MotionSnapshot
 
-DRONE, BIRD, BACKGROUND = "drone", "bird", "background"
+DRONE, BIRD, AIRCRAFT, BACKGROUND = "drone", "bird", "aircraft", "background"
 NO_TRACK = -1
 
 

@@ -55,6 +55,11 @@ class Pipeline:
         proposals = motion, links = self._proposer.update(frame)
         verdicts = self._jury.verdicts_of(links)
         chosen, postponed = self._jury.choose(frame.index, links, verdicts)
+        if motion.rebased is not None:
+            self._jury.break_courses()
+        for row in chosen:
+            if links.travelled[row]:
+                verdicts[row].course.add(frame.time, links.boxes[row].tolist())
         if chosen:
             self._crops.append(self._proposer.crops(proposals, np.array(chosen)))
             self._boxes.append(links.boxes[chosen])

@@ -17,7 +17,7 @@ def multirotor(random: Generator, arms: int | None = None) -> Mesh:
     reach, shell = between(0.32, 0.42), random.random() < 0.4
     tips = (
         reach * np.column_stack([np.cos(turn) * between(0.8, 1.1), np.sin(turn), 0 * turn])
-        + between(-0.02, 0.07) * UP
+        + between(-0.02, random.choice([0.07, 0.07, 0.14])) * UP
     )
     half_width = between(0.07, 0.13) if shell else between(0.045, 0.11)
     body = np.array([half_width * between(1, 1.3 if shell else 2.4), half_width, between(0.03, 0.085)])
@@ -26,6 +26,7 @@ def multirotor(random: Generator, arms: int | None = None) -> Mesh:
     rotor = min(between(0.7, 0.97) * reach * np.sin(np.pi / arms), 0.26)
     motor, root = between(0.018, 0.035), random.choice([0, 0, 0.8]) * body[0]
     guarded, motor_top = random.random() < 0.12, between(0.025, 0.06) * UP
+    guard = random.choice([0.007, 0.007, 0.022])  # a wire, or a duct
     for tip in tips:
         parts += [
             tube([(root * np.sign(tip[0]), 0, 0), tip], arm_radii, BODY if shell else LIMB),
@@ -33,7 +34,7 @@ def multirotor(random: Generator, arms: int | None = None) -> Mesh:
             disc(tip + motor_top, rotor, BLUR),
         ]
         if guarded:
-            parts.append(tube(tip + motor_top + 1.05 * rotor * circle(10)[[*range(10), 0]], 0.007, TRIM))
+            parts.append(tube(tip + motor_top + 1.05 * rotor * circle(10)[[*range(10), 0]], guard, TRIM))
     return joined(parts + _legs(random, tips, body) + _payload(random, body))
 
 
@@ -114,7 +115,7 @@ def fixed_wing_drone(random: Generator) -> Mesh:
 
 def airplane(random: Generator) -> Mesh:
     """An airliner, or a light plane with straight wings."""
-    between, jet = random.uniform, random.random() < 0.65
+    between, jet = random.uniform, random.random() < 0.55
     length, radius = (
         (between(0.45, 0.58), between(0.04, 0.058)) if jet else (between(0.33, 0.42), between(0.045, 0.06))
     )
@@ -129,20 +130,24 @@ def airplane(random: Generator) -> Mesh:
     front = 0.12 if jet else 0.18
     half = [
         wing(
-            [(front, 0, height), (front - sweep, 0.5, height + between(0.01, 0.06))],
+            [(front, 0, height), (front - sweep, 0.5, height + between(0.01, 0.06 if height < 0 else 0.025))],
             (0.2, 0.045) if jet else (0.14, 0.1),
             LIMB,
+            between(0.1, 0.2),
         ),
         wing([(0.12 - length, 0, 0.02), (0.12 - length - sweep / 2.5, 0.17, 0.03)], (0.1, 0.05), LIMB),
     ]
     for out in [0.16, 0.3][: int(random.choice([1, 1, 1, 2])) * jet]:
         at = np.array([front - 2 * sweep * out, out, height - 0.025])
         half.append(tube([at + np.array([0.06, 0, 0]), at - np.array([0.04, 0, 0])], 0.026, ENGINE))
-    if random.random() < 0.5:  # on approach, with its wheels down and its light on
+    if height > 0:
+        half.append(tube([(0.12, 0, -radius), (0.12, between(0.15, 0.26), height)], 0.005, LIMB))  # a strut
+    if random.random() < (0.5 if jet else 0.85):  # with its wheels down, and at times its lights on
         floor = -radius - between(0.035, 0.06)
         for wheel in np.array([(-0.03, between(0.08, 0.11), floor), (0.7 * length, 0, floor)]):
             half += [tube([wheel * (1, 1, 0.3), wheel], 0.006, TRIM), blob(wheel, (0.017,) * 3, TRIM)]
-        half += [blob((0.9 * length, 0, -radius), (between(0.02, 0.05),) * 3, LAMP)] * (random.random() < 0.6)
+        lamp = (length, 0, -0.6 * radius) if random.random() < 0.6 else (front, between(0.06, 0.25), height)
+        half += [blob(lamp, (between(0.02, 0.07),) * 3, LAMP)] * (random.random() < 0.5)
     fin = wing(
         [(0.18 - length, 0, 0), (0.13 - length - sweep / 2, 0, between(0.14, 0.22))], (0.16, 0.06), TRIM
     )

@@ -139,6 +139,8 @@ def _actor(
         )
     )
     centers = flights.path(random, WANDERING if name == "insect" else style, wishes.frames, size, span_px)
+    if kind.manned:
+        centers = flights.gentled(centers, span_px)
     if swarm is not None and kind.label == DRONE:
         centers = (
             swarm
@@ -149,5 +151,8 @@ def _actor(
     if wishes.elevation_range_degrees:
         elevation = np.radians(random.uniform(*wishes.elevation_range_degrees))
         poses = [pose._replace(elevation=elevation) for pose in poses]
-    clearness = log_uniform(random, 0.6, 2.2) if thermal else min(random.uniform(0.5, 1.4) + indoors, 1)
-    return Actor(kind.label, look, poses, clearness, lens_px)
+    return Actor(kind.label, look, poses, random_clearness(random, thermal=thermal, indoors=indoors), lens_px)
+
+
+def random_clearness(random: Generator, *, thermal: bool, indoors: bool) -> float:
+    return log_uniform(random, 0.6, 3) if thermal else min(random.uniform(0.5, 1.4) + indoors, 1)

@@ -57,7 +57,7 @@ def cut_out(video: Path, labels: Labels) -> Iterator[Cutout]:
             rows = list(labels.boxes[rows_of.get(frame.index, slice(0))])
             alone = len(rows) == 1 and frame.index >= rest_until and (not run or rows[0].label == label)
             picture = (
-                _matte(frame.bgr(), motion.planes, rows[0])
+                _cut(frame.bgr(), motion.planes, rows[0])
                 if alone and motion.planes and not motion.offset.any()
                 else None
             )
@@ -75,7 +75,7 @@ def cut_out(video: Path, labels: Labels) -> Iterator[Cutout]:
                 break
 
 
-def _matte(bgr: np.ndarray, planes: Planes, row: Detection) -> np.ndarray | None:
+def _cut(bgr: np.ndarray, planes: Planes, row: Detection) -> np.ndarray | None:
     left, top, right, bottom = (
         round(row.x) - 3,
         round(row.y) - 3,
@@ -84,16 +84,22 @@ def _matte(bgr: np.ndarray, planes: Planes, row: Detection) -> np.ndarray | None
     )
     if min(left, top, bgr.shape[1] - right, bgr.shape[0] - bottom) < 0:
         return None
-    now, background = (plane[top:bottom, left:right].astype(np.float32) for plane in planes[:2])
-    difference = abs(now - background / UNIT)
+    patch, now, background = (
+        plane[top:bottom, left:right].astype(np.float32) for plane in (bgr, *planes[:2])
+    )
+    return matte(patch, now, background / UNIT, MIN_SIDE_PX)
+
+
+def matte(patch: np.ndarray, gray: np.ndarray, background: np.ndarray, min_side_px: int) -> np.ndarray | None:
+    """A Sprite's pixels for the object in a BGR patch, if it is clear, whole and on a plain background."""
+    difference = abs(gray - background)
     contrast = np.percentile(difference, 99.5)
-    if contrast < MIN_CONTRAST_LEVELS or background.std() / UNIT > MAX_CLUTTER_SHARE * contrast:
+    if contrast < MIN_CONTRAST_LEVELS or background.std() > MAX_CLUTTER_SHARE * contrast:
         return None
     opacity = np.interp(difference / contrast, EDGE_SHARES, (0, 1)).astype(np.float32)
     x, y, w, h = cv2.boundingRect((opacity > 0.2).astype(np.uint8))
-    if max(w, h) < MIN_SIDE_PX or min(x, y, opacity.shape[1] - x - w, opacity.shape[0] - y - h) < 1:
+    if max(w, h) < min_side_px or min(x, y, opacity.shape[1] - x - w, opacity.shape[0] - y - h) < 1:
         return None
-    patch = bgr[top:bottom, left:right].astype(np.float32)
     behind = np.median(patch[opacity == 0], axis=0) if (opacity == 0).any() else 0
     colors = (patch - behind * (1 - opacity[..., None])).clip(0, 255 * opacity[..., None])
     return np.dstack([colors, opacity])[y - 1 : y + h + 1, x - 1 : x + w + 1].astype(np.float32)

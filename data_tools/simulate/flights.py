@@ -9,6 +9,7 @@ CROSSING, HOVERING, WANDERING = "crossing", "hovering", "wandering"
 SPEED_RANGE_PX = (0.5, 14.0)  # a frame; Drone-vs-Bird's median is 2.5
 HEAD_ON_SHARE = 0.3  # from the front, wings and engines look most like a multirotor
 FAST_SHARE, FASTEST_PX = 0.06, 65.0
+MANNED_ACCELERATION = 0.7 / 30**2  # spans a frame squared: 0.7 g for an aircraft of 10 m, at 30 FPS
 
 
 def log_uniform(random: Generator, low: float, high: float) -> float:
@@ -40,6 +41,14 @@ def path(random: Generator, style: str, frames: int, size: tuple[int, int], span
     heading = random.normal(0, 0.45) + np.pi * random.integers(2)
     steps = np.arange(frames) - random.uniform(0.2, 0.8) * frames
     return anchor + steps[:, None] * speed * np.array([np.cos(heading), np.sin(heading)])
+
+
+def gentled(centers: np.ndarray, span_px: float) -> np.ndarray:
+    """The same path, flown as slowly as a manned aircraft's turns need."""
+    hardest = np.linalg.norm(np.diff(centers, 2, axis=0), axis=1).max(initial=1e-9)
+    frames = np.arange(len(centers))
+    slowed = frames * min(np.sqrt(MANNED_ACCELERATION * span_px / hardest), 1)
+    return np.column_stack([np.interp(slowed, frames, column) for column in centers.T])
 
 
 def poses(

@@ -19,14 +19,15 @@ class Kind(NamedTuple):
     build: Callable[[Generator], Mesh | Callable[[float], Mesh]]
     faces_forward: bool = True
     hovers: bool = False
+    manned: bool = False
 
 
 KINDS = {
     "multirotor": Kind(DRONE, airframes.multirotor, faces_forward=False, hovers=True),
     "fixed-wing": Kind(DRONE, airframes.fixed_wing_drone),
     "bird": Kind(BIRD, animals.bird),
-    "airplane": Kind("airplane", airframes.airplane),
-    "helicopter": Kind("helicopter", airframes.helicopter, hovers=True),
+    "airplane": Kind("airplane", airframes.airplane, manned=True),
+    "helicopter": Kind("helicopter", airframes.helicopter, hovers=True, manned=True),
     "insect": Kind("insect", animals.insect),
     "vehicle": Kind("vehicle", clutter.vehicle),
     "debris": Kind("debris", clutter.debris, faces_forward=False, hovers=True),
@@ -36,7 +37,7 @@ KINDS = {
 def random_paint(random: Generator, *, thermal: bool) -> Paint:
     """The same for every kind, so that paint never tells a class."""
     if thermal:
-        levels = random.uniform(120, 215) + random.normal(0, 18, len(Material))
+        levels = random.uniform(120, 215) + random.normal(0, random.choice([12, 18, 35]), len(Material))
         levels[Material.ENGINE] = levels.max() + random.uniform(0, 70)
         return Paint(levels[:, None].repeat(3, axis=1), np.zeros(3), random.uniform(-0.2, 0.2))
 

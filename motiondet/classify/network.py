@@ -69,7 +69,7 @@ class MobileNetV2(nn.Module):
         if self.box_head is None:
             return logits
         cells = features.permute(0, 2, 3, 1).flatten(1)  # as they lie in memory while training
-        shifts, sides = (BOX_GAIN * self.box_head(cells)).split(2, dim=1)
+        shifts, sides = (BOX_GAIN * self.box_head(cells).float()).split(2, dim=1)
         return torch.cat([logits, shifts, MAX_BOX_SHARE * sides.sigmoid()], dim=1)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from motiondet.classify.course import Course
 from motiondet.classify.readout import Readout
 from motiondet.detections import centers
 from motiondet.interface import SCORE_DIGITS
@@ -12,6 +13,7 @@ from motiondet.tracks.tracker import Links
 LIKELY_SCORE = 0.4
 PROMISING_PROBABILITY = 0.25  # in one look
 FLYING_PX = 3.0  # in LAG_FRAMES
+SURE_SWERVING = 0.6  # of its legs
 DULL_SCORE = 0.1  # a track with no class above this is plainly background
 
 # One look's word on a box, in pixels: the (x, y) to move its center by, and its width and height.
@@ -31,6 +33,7 @@ class VerdictSettings:
     max_looks_per_frame: int = 12  # raise it to keep up with more clutter, at a cost in speed
     memory_looks: float = 50.0  # raise it for steadier verdicts, which outlast a swap of objects
     doubt_looks: float = 3.0  # looks at background that each track starts with; raise it to drop brief ones
+    swerve_discount: float = 0.85  # of the evidence for a manned aircraft, on a course that none can fly
     verdict_delay_frames: int = 75  # in a file, a frame's score comes from looks until this much later
     delay_frames: int = 450  # in a file, how far back a track reaches when a still object at last moves
 
@@ -50,6 +53,7 @@ class Verdict:
         self.latest = 0.0  # the last answer's probability of a drone
         self.kind: str | None = None  # the likeliest of the drone classes, if the model has several
         self.fit: Fit = []  # of the latest look
+        self.course = Course()
 
     def is_pressing(self, travelled: bool) -> bool:
         """Whether its first looks are taken on consecutive frames."""
@@ -142,10 +146,16 @@ class Jury:
         verdict.latest = probabilities[0]
         reported = len(self._readout.labels)
         verdict.promising |= max(probabilities[:reported]) >= PROMISING_PROBABILITY
-        verdict.scores = [round(total / verdict.weight, SCORE_DIGITS) for total in verdict.total[:reported]]
+        swerving = min(verdict.course.swerving / SURE_SWERVING, 1)
+        weight = verdict.weight - self._settings.swerve_discount * swerving * verdict.total[-1]
+        verdict.scores = [round(total / weight, SCORE_DIGITS) for total in verdict.total[:reported]]
         verdict.best = max(verdict.scores)
         if self._readout.kinds:
-            verdict.kind = max(zip(verdict.total[reported:], self._readout.kinds, strict=True))[1]
+            verdict.kind = max(zip(verdict.total[reported:-1], self._readout.kinds, strict=True))[1]
+
+    def break_courses(self) -> None:
+        for verdict in self._verdicts.values():
+            verdict.course.break_off()
 
     def keep_only(self, live_ids: np.ndarray) -> None:
         self._verdicts = {track: self._verdicts[track] for track in self._verdicts.keys() & live_ids.tolist()}

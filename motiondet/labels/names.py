@@ -5,13 +5,13 @@ import unicodedata
 from functools import lru_cache
 from pathlib import Path, PurePath, PureWindowsPath
 
-from motiondet.detections import BACKGROUND, DRONE
+from motiondet.detections import AIRCRAFT, BACKGROUND, DRONE
 from motiondet.text_tables import MAX_FRAME
 from motiondet.video.finding import VIDEO_SUFFIXES
 
 DRONE_WORDS = {"dron", "drones", "multirotor", "quadcopter", "uas", "uav", "uavs"}
-BACKGROUND_WORDS = {"aeroplane", "aircraft", "airplane", "helicopter", "plane"}
-BACKGROUND_WORDS |= {BACKGROUND, "debris", "insect", "vehicle"}
+AIRCRAFT_WORDS = {AIRCRAFT, "aeroplane", "airplane", "helicopter", "plane"}
+BACKGROUND_WORDS = AIRCRAFT_WORDS | {BACKGROUND, "debris", "insect", "vehicle"}
 # Parts of a data set's paths that name no video.
 GENERIC_NAMES = {"", "frame", "frames", "image", "images", "img", "img1", "labels", "annotations", "default"}
 GENERIC_NAMES |= {"train", "val", "valid", "test", "obj_train_data", "instances_default", "gt", "det"}

@@ -40,11 +40,7 @@ class BitMask:
         """Grow every set pixel by this many pixels in each direction, up to 63."""
         if not 0 <= min(left, right, up, down) <= max(left, right, up, down) < 64:
             raise ValueError(f"a dilation reaches 0 to 63 pixels, not {(left, right, up, down)}")
-        return self._clipped(_dilate(self.words, left, right, up, down))
-
-    def opened(self) -> "BitMask":
-        """Keep the pixels that are part of a full 3x3 square."""
-        return self._clipped(_dilate(_solid(self.words), 1, 1, 1, 1))
+        return self._clipped(dilate(self.words, left, right, up, down))
 
     def despeckled(self) -> "BitMask":
         """Keep the pixels with at least two of their eight neighbors set.
@@ -69,6 +65,12 @@ def is_any_set(words: np.ndarray, y: int) -> bool:
 
 
 @kernel
+def opened(words: np.ndarray) -> np.ndarray:
+    """The pixels that are part of a full 3x3 square."""
+    return dilate(_solid(words), 1, 1, 1, 1)
+
+
+@kernel
 def _solid(words: np.ndarray) -> np.ndarray:
     """The pixels whose whole 3x3 block is set."""
     height, columns = words.shape
@@ -87,7 +89,7 @@ def _solid(words: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _dilate(words: np.ndarray, left: int, right: int, up: int, down: int) -> np.ndarray:
+def dilate(words: np.ndarray, left: int, right: int, up: int, down: int) -> np.ndarray:
     height, columns = words.shape
     grown = np.zeros((height, columns), np.uint64)
     for y in range(height):

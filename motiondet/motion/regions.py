@@ -4,7 +4,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from motiondet.jit import kernel
-from motiondet.motion.bitmask import ONE, ZERO, BitMask, is_any_set
+from motiondet.motion.bitmask import ONE, ZERO, BitMask, dilate, is_any_set, opened
 
 MIN_FIELD_PX, MAX_SPECK_PX = (
     40,
@@ -25,19 +25,31 @@ def find_regions(mask: BitMask, *, join_px: int = 0) -> tuple[np.ndarray, np.nda
 def find_objects(mask: BitMask, *, join_px: int) -> tuple[np.ndarray, np.ndarray]:
     """As `find_regions`, but a field of specks, such as leaves, gives only the solid things in it."""
     table = _regions_table(mask, join_px)
-    fields = (table[:, 4] < MAX_SPECK_PX * table[:, 5]) & (
-        (table[:, 2:4] - table[:, :2]).min(axis=1) >= MIN_FIELD_PX
-    )
-    parts = [table[~fields]]
-    for left, top, right, bottom in table[fields, :4].tolist():
-        first, end = left // 64, -(-right // 64)
-        field = BitMask(mask.words[top:bottom, first:end].copy(), (end - first) * 64)
-        solid = _regions_table(field.opened(), join_px) + np.array([first * 64, top] * 2 + [0, 0])
-        parts.append(solid[(solid[:, 0] >= left) & (solid[:, 2] <= right)])
-    if len(parts) > 1:
-        table = np.concatenate(parts)
-        table = table[_is_first_of_its_place(table, len(parts[0]))]
+    table = _with_fields_opened(table, mask.words, join_px)
     return table[:, :4].astype(np.float64), table[:, 4]
+
+
+@kernel
+def _with_fields_opened(table: np.ndarray, words: np.ndarray, join_px: int) -> np.ndarray:
+    shorter_sides = np.minimum(table[:, 2] - table[:, 0], table[:, 3] - table[:, 1])
+    fields = (table[:, 4] < MAX_SPECK_PX * table[:, 5]) & (shorter_sides >= MIN_FIELD_PX)
+    if not fields.any():
+        return table
+    rows = list(table[~fields])
+    plain = len(rows)
+    for field in table[fields]:
+        left, top, right, bottom = field[0], field[1], field[2], field[3]
+        first, end = left // 64, -(-right // 64)
+        solid = opened(words[top:bottom, first:end].copy())
+        for row in _measured(solid, dilate(solid, join_px, join_px, join_px, join_px)):
+            row[0:4:2] += first * 64
+            row[1:4:2] += top
+            if row[0] >= left and row[2] <= right:
+                rows.append(row)
+    table = np.empty((len(rows), table.shape[1]), np.int64)
+    for place, row in enumerate(rows):
+        table[place] = row
+    return table[_is_first_of_its_place(table, plain)]
 
 
 @kernel
@@ -58,8 +70,13 @@ def _is_first_of_its_place(table: np.ndarray, start: int) -> np.ndarray:
 
 
 def _regions_table(mask: BitMask, join_px: int) -> np.ndarray:
-    joined_runs = _runs(mask.dilated(left=join_px, right=join_px, up=join_px, down=join_px).words)
-    return _measure(_runs(mask.words), joined_runs, _label(joined_runs))
+    return _measured(mask.words, mask.dilated(left=join_px, right=join_px, up=join_px, down=join_px).words)
+
+
+@kernel
+def _measured(words: np.ndarray, joined_words: np.ndarray) -> np.ndarray:
+    joined_runs = _runs(joined_words)
+    return _measure(_runs(words), joined_runs, _label(joined_runs))
 
 
 @kernel

@@ -9,15 +9,14 @@ from classifier.losses import box_loss, class_targets
 from classifier.validation import _count, best_threshold
 from motiondet.classify.readout import Readout
 from motiondet.detections import Detection, Detections
-from tests.scenes import random_crop_set
 
 
-def test_aircraft_are_background_and_what_is_not_a_drone_may_be_a_bird():
-    crop_set = random_crop_set(["drone", "mavic", "bird", "airplane", NOT_A_DRONE], drone_classes=("mavic",))
-    classes = classes_for(crop_set, None)
-    assert classes == (("drone", "bird", "mavic", "background"), ("drone", "mavic"))
-    expected = [[1, 0, 0, 0], [0, 0, 1, 0], [0, 1, 0, 0], [0, 0, 0, 1], [0, 1, 0, 1]]
-    assert classes.allowed(crop_set.labels).astype(int).tolist() == expected
+def test_aircraft_are_one_class_and_what_is_not_a_drone_may_be_any_other():
+    labels = np.array(["drone", "mavic", "bird", "airplane", "helicopter", "insect", NOT_A_DRONE])
+    classes = classes_for(set(labels.tolist()), ("mavic",), None)
+    assert classes == (("drone", "bird", "mavic", "aircraft", "background"), ("drone", "mavic"))
+    allowed = [np.flatnonzero(row).tolist() for row in classes.allowed(labels)]
+    assert allowed == [[0], [2], [1], [3], [3], [4], [1, 3, 4]]
 
 
 def test_among_right_answers_the_network_keeps_its_leaning():
@@ -29,7 +28,7 @@ def test_doubt_between_two_drone_classes_loses_no_drone():
     readout = Readout(("drone", "bird", "background", "mavic"), ("drone", "mavic"))
     probabilities, fits = readout.split(np.array([[0.3, 0.35, 0, 0.35, 1, 2, 3, 4]]))
     assert readout.labels == ("drone", "bird")
-    assert probabilities[0] == pytest.approx([0.65, 0.35, 0.3, 0.35]) and fits.tolist() == [[1, 2, 3, 4]]
+    assert probabilities[0] == pytest.approx([0.65, 0.35, 0.3, 0.35, 0]) and fits.tolist() == [[1, 2, 3, 4]]
 
 
 def test_an_unknown_box_teaches_nothing():

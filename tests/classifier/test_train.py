@@ -41,6 +41,15 @@ def test_without_tight_boxes_a_new_model_keeps_the_boxes_of_the_motion(cli, crop
     assert not load_model(tmp_path / "a.model").architecture.box_head
 
 
+def test_portraits_bring_their_classes_and_a_box_head(cli, crop_file, tmp_path):
+    arguments = ("train", crop_file, "-o", tmp_path / "a.model", "--epochs", 1, "--portraits", 100)
+    assert cli(*arguments, "--scratch").status == 0
+    model = load_model(tmp_path / "a.model")
+    assert model.architecture.box_head and model.classes == ("drone", "bird", "aircraft", "background")
+    run = cli(*arguments, "--preset", "paper")
+    assert run.status == 2 and "portraits are motion crops" in run.err
+
+
 def test_fine_tuning_adds_a_drone_class_that_still_counts_as_a_drone(cli, scene, tmp_path):
     video = shutil.copy(scene, tmp_path / "site.mp4")
     labels = scene.with_suffix(".txt").read_text().replace("drone", "Phantom")

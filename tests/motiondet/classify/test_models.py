@@ -9,7 +9,8 @@ from motiondet.archive import write_archive
 from motiondet.classify.architectures import PAPER
 from motiondet.classify.model_file import MODEL, SHIPPED_MODEL, load_model, save_model
 from motiondet.classify.network import MobileNetV2
-from motiondet.classify.runtimes import OnnxClassifier, TorchClassifier
+from motiondet.classify.runtimes import OnnxClassifier
+from motiondet.classify.torch_runtime import TorchClassifier
 from motiondet.errors import InputError
 from motiondet.presets import DEFAULT
 from motiondet.proposer import Proposer

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import ndimage
 from skimage.measure import label, regionprops
 
-from motiondet.motion.bitmask import BitMask
+from motiondet.motion.bitmask import BitMask, opened
 from motiondet.motion.paper import PaperMotionSettings, paper_regions
 from motiondet.motion.regions import find_objects, find_regions
 from motiondet.motion.two_points import TwoPoints
@@ -47,7 +47,8 @@ def test_despeckling_keeps_pixels_with_two_neighbors(mask):
 
 @given(masks())
 def test_opening_is_scipys(mask):
-    assert np.array_equal(BitMask.pack(mask).opened().unpack(), ndimage.binary_opening(mask, np.ones((3, 3))))
+    kept = BitMask(opened(BitMask.pack(mask).words), mask.shape[1]).unpack()
+    assert np.array_equal(kept, ndimage.binary_opening(mask, np.ones((3, 3))))
 
 
 def test_a_field_of_specks_gives_only_the_solid_thing_in_it():
