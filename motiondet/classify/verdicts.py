@@ -121,7 +121,7 @@ class Jury:
         settings = self._settings
         if verdict.looks < settings.first_looks:
             return 1 if verdict.is_pressing(travelled) else settings.dull_look_every_frames
-        if verdict.dormant or 0 <= verdict.best < DULL_SCORE:
+        if verdict.dormant or (0 <= verdict.best < DULL_SCORE and not verdict.may_be_drone):
             return settings.dull_look_every_frames
         if verdict.looks >= settings.settled_looks and not verdict.may_be_drone:
             return settings.settled_look_every_frames
