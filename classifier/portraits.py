@@ -54,12 +54,13 @@ def _cutouts_of(objects: CropSet) -> list[Cutout]:
 def _render(
     source: CropSet, is_clutter: np.ndarray, cutouts: list[Cutout], count: int, seed: int, job: int
 ) -> CropSet:
-    random, parts = np.random.default_rng([seed, job]), []
+    random = np.random.default_rng([seed, job])
+    parts: list[CropSet] = []
     while sum(map(len, parts)) < min(count - job * CROPS_PER_JOB, CROPS_PER_JOB):
         scenery = np.stack([random_scenery(source.crops, is_clutter, random) for _ in range(CELLS)])
-        crops, labels, fits = _crops_of(render_sheet(scenery, cutouts, random), random)
+        crops, kinds, fits = _crops_of(render_sheet(scenery, cutouts, random), random)
         clutter = [disturbed(source.crops, random) for _ in range(CLUTTER_PER_SHEET)]
-        crops, labels = np.concatenate([crops, clutter]), np.array(labels + [BACKGROUND] * len(clutter))
+        crops, labels = np.concatenate([crops, clutter]), np.array(kinds + [BACKGROUND] * len(clutter))
         fits = np.concatenate([fits, np.full((len(clutter), 4), np.nan)], dtype=np.float32)
         names, frames = np.full(len(crops), NAME), np.zeros(len(crops), np.int64)
         parts.append(CropSet(source.recipe, crops, labels, fits, names, names, frames, source.drone_classes))

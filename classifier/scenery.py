@@ -96,7 +96,7 @@ def _captioned(still: np.ndarray, random: Generator) -> list[np.ndarray]:
 
 def _moved(picture: np.ndarray, flow: np.ndarray) -> np.ndarray:
     places = (GRID + flow).astype(np.float32)
-    return cv2.remap(picture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)  # type: ignore[call-overload]
+    return cv2.remap(picture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
 
 
 def _as_crop(planes: list[np.ndarray] | np.ndarray) -> np.ndarray:

@@ -71,7 +71,7 @@ def render_sheet(scenery: np.ndarray, cutouts: Sequence[Cutout], random: Generat
         poses = _two_poses(random, KINDS[name].faces_forward, min(span_px, MAX_SPAN_PX))
         times = random.uniform(0, 10) + np.array([0, LAG_FRAMES / random.choice([25, 30, 30, 60])])
         if cutouts and random.random() < CUTOUT_SHARE:
-            cutout = cutouts[random.integers(len(cutouts))]
+            cutout = cutouts[int(random.integers(len(cutouts)))]
             label, look, lens_px = cutout.label, look_of_cutout(cutout), camera.lens_px / 2
             span_px = max(cutout.span_px * log_uniform(random, *CUTOUT_ZOOMS), MIN_SPAN_PX)
             poses = [poses[0]._replace(span_px=span_px)] * 2
@@ -90,7 +90,8 @@ def render_sheet(scenery: np.ndarray, cutouts: Sequence[Cutout], random: Generat
         if mask := mask_of(sprite, before.shape):
             left, top, (height, width) = left + mask.left, top + mask.top, mask.covered.shape
         portraits.append(Portrait(label, np.array([left, top, left + width, top + height], float), shrinking))
-    return Sheet(*_filmed(pictures, camera, random), change, portraits)
+    now, background, earlier = _filmed(pictures, camera, random)
+    return Sheet(now, background, earlier, change, portraits)
 
 
 def _random_span(random: Generator) -> float:
@@ -114,7 +115,7 @@ def _fitted(squares: np.ndarray, span_px: float, camera: Camera) -> list[np.ndar
         squares = (squares - np.float32(max(squares[1].mean() - 90, 0))).clip(0, 255).astype(np.uint8)
     margin = int(max(CELL_PX - 1.4 * span_px - 8, 0) / 2)
     side = CELL_PX - 2 * margin
-    inner = cv2.resize(np.dstack(squares), (side, side), interpolation=cv2.INTER_CUBIC)
+    inner = cv2.resize(np.dstack(list(squares)), (side, side), interpolation=cv2.INTER_CUBIC)
     whole = cv2.copyMakeBorder(inner, margin, margin, margin, margin, cv2.BORDER_REFLECT)
     return [cv2.cvtColor(plane, cv2.COLOR_GRAY2BGR) for plane in cv2.split(whole)]
 
