@@ -20,6 +20,7 @@ from motiondet.files import replacing
 from motiondet.terminal import log, with_progress
 
 EASY_PROBABILITY = 0.93  # of the right answer
+SEEDING_CROPS = 256
 
 Epoch = dict[str, float]  # loss and accuracy, on the training and the validation crops
 
@@ -141,8 +142,19 @@ def _first_network(lesson: Lesson) -> MobileNetV2:
         with torch.no_grad():
             for name, weights in network.state_dict().items():
                 old = torch.from_numpy(start.weights[name])
-                (weights[: len(old)] if old.ndim else weights).copy_(old)  # new classes keep random rows
+                (weights[: len(old)] if old.ndim else weights).copy_(old)
+            _seed_new_classes(network.eval(), lesson, len(start.classes))
     return network
+
+
+def _seed_new_classes(network: MobileNetV2, lesson: Lesson, known: int) -> None:
+    """Each starts as the class that its crops now get. From random weights it would never catch up."""
+    for row, name in enumerate(lesson.classes.names[known:], start=known):
+        crops = lesson.crop_set.crops[lesson.crop_set.labels == name]
+        sample = torch.from_numpy(crops[:: -(-len(crops) // SEEDING_CROPS) or 1])
+        nearest = network(sample)[:, :known].softmax(dim=1).sum(dim=0).argmax()
+        for weights in network.classifier.parameters():
+            weights[row] = weights[nearest]
 
 
 def _right_probabilities(logits: torch.Tensor, allowed: torch.Tensor) -> torch.Tensor:

@@ -13,6 +13,7 @@ from motiondet.video.writer import VideoWriter
 DRONE_BGR, OTHER_BGR, TEXT_BGR = (40, 40, 255), (60, 230, 255), (0, 0, 0)
 MASK_BGR, REJECTED_BGR = (60, 255, 60), (255, 170, 60)
 CLEARANCE_PX = 4  # between an object and its drawn box, which would otherwise hide a small one
+MIN_LINE_PX = 2  # video keeps color at half size, so a thinner line flickers gray
 
 Color = tuple[int, int, int]
 
@@ -66,7 +67,7 @@ def _cleared(box: np.ndarray) -> list[int]:
 
 def draw_box(image: np.ndarray, box: np.ndarray, color: Color = DRONE_BGR, text: str = "") -> None:
     left, top, right, bottom = _cleared(box)
-    cv2.rectangle(image, (left, top), (right, bottom), color, round(2 * _scale(image)))
+    cv2.rectangle(image, (left, top), (right, bottom), color, max(round(2 * _scale(image)), MIN_LINE_PX))
     if text:
         _draw_text(image, box, color, text)
 
