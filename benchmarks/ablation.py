@@ -17,7 +17,7 @@ from motiondet.presets import DEFAULT, PAPER
 from motiondet.terminal import print_table
 from motiondet.workers import map_on_cores
 
-PAST_ONLY = replace(DEFAULT.verdicts, verdict_delay_frames=0, delay_frames=0)
+PAST_ONLY = replace(DEFAULT.verdicts, verdict_delay_frames=0, lasting_frames=0, delay_frames=0)
 UNSWERVING = replace(DEFAULT.verdicts, swerve_discount=0)
 VARIANTS: dict[str, Callable[[Path], Run]] = {
     "default": run,

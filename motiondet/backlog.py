@@ -71,9 +71,15 @@ class Backlog:
     """A frame's scores are fixed `verdict_frames` after it, so that they tell of that part of a track."""
 
     def __init__(
-        self, labels: np.ndarray, threshold: float, lowest_score: float, *, keep_motion: bool
+        self,
+        labels: np.ndarray,
+        threshold: float,
+        lowest_score: float,
+        *,
+        lasting_frames: int,
+        keep_motion: bool,
     ) -> None:
-        self._keep_motion = keep_motion
+        self._lasting_frames, self._keep_motion = lasting_frames, keep_motion
         self._labels, self._threshold, self._lowest = labels, threshold, lowest_score
         self._frames: deque[_Waiting] = deque()
         self._unscored = 0  # the newest frames
@@ -148,11 +154,21 @@ class Backlog:
             for _ in range(len(self._frames) - max(hold_frames, verdict_frames))
         ]
 
+    def _lasting_scores(self, waiting: _Waiting) -> dict[int, list[float]]:
+        """No higher than a little later, so that clutter which grazes the threshold is not reported."""
+        ahead = (
+            self._frames[self._lasting_frames - 1].scores
+            if 0 < self._lasting_frames <= len(self._frames)
+            else {}
+        )
+        scores = {}
+        for track, sighting in waiting.sightings.items():
+            own = waiting.scores.get(track, sighting.verdict.scores)
+            scores[track] = list(map(min, own, ahead.get(track, own)))
+        return scores
+
     def _report(self, waiting: _Waiting) -> FrameResult:
-        scores = {
-            track: waiting.scores.get(track, sighting.verdict.scores)
-            for track, sighting in waiting.sightings.items()
-        }
+        scores = self._lasting_scores(waiting)
         seen = [
             s.box
             for track, s in waiting.sightings.items()

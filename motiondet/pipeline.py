@@ -35,7 +35,11 @@ class Pipeline:
         self._proposer = Proposer(preset, ignored)
         self._jury = Jury(preset.verdicts, readout)
         self._backlog = Backlog(
-            np.array(readout.labels), threshold, min(CANDIDATE_SCORE, threshold), keep_motion=keep_motion
+            np.array(readout.labels),
+            threshold,
+            min(CANDIDATE_SCORE, threshold),
+            lasting_frames=preset.verdicts.lasting_frames,
+            keep_motion=keep_motion,
         )
         self._crops: list[np.ndarray] = []
         self._boxes: list[np.ndarray] = []  # that the crops show

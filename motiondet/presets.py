@@ -39,6 +39,7 @@ PAPER = Preset(
         memory_looks=1,
         doubt_looks=0,
         verdict_delay_frames=0,
+        lasting_frames=0,
         delay_frames=0,
     ),
 )

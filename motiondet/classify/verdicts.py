@@ -35,6 +35,7 @@ class VerdictSettings:
     doubt_looks: float = 3.0  # looks at background that each track starts with; raise it to drop brief ones
     swerve_discount: float = 0.85  # of the evidence for a manned aircraft, on a course that none can fly
     verdict_delay_frames: int = 75  # in a file, a frame's score comes from looks until this much later
+    lasting_frames: int = 15  # in a file, a score must still hold this much later
     delay_frames: int = 450  # in a file, how far back a track reaches when a still object at last moves
 
 
