@@ -15,11 +15,13 @@ from classifier.rehearsal import rehearsal_crops
 from classifier.sources import Material
 from classifier.training import Lesson, Trainer
 from classifier.validation import best_threshold, confusion, f1_by_threshold
+from motiondet.classify.crops import MOTION_RECIPE
 from motiondet.classify.model_file import Model
 from motiondet.presets import Preset
 from motiondet.terminal import log
 
 USUAL_THRESHOLD = 0.5  # more likely than all other classes together
+MIN_PORTRAITS = 2500
 
 
 def make_model(
@@ -42,9 +44,13 @@ def make_model(
         not portraits and np.isnan(crop_set.fits[crop_set.is_drone]).all()
     ):  # an untaught head would spoil every box
         recipe = replace(recipe, architecture=recipe.architecture._replace(box_head=False))
+    if start and not portraits and not crop_set.is_drone.any() and crop_set.recipe == MOTION_RECIPE:
+        portraits = max(
+            len(crop_set), MIN_PORTRAITS
+        )  # or it learns that nothing over this scenery is a drone
     drawn = portrait_crops(crop_set, portraits, seed) if portraits else None
     classes = classes_for(
-        {*crop_set.counts(), *(drawn.counts() if drawn else ())}, crop_set.drone_classes, start
+        {*crop_set.counts(), *(drawn.counts() if drawn and not start else ())}, crop_set.drone_classes, start
     )
     log(f"{'fine-tuning' if start else 'training'} on {device} with {crop_set} crops")
     log(f"validating on {validation.crop_set} crops")

@@ -69,7 +69,9 @@ def test_drone_free_video_alone_is_enough_to_fine_tune_but_not_to_start(cli, sce
     video = shutil.copy(scene, tmp_path / "clip.mp4")
     run = cli("train", "--drone-free", video, "-o", tmp_path / "a.model", "--epochs", 1)
     assert run.status == 0 and "no drone to validate on" in run.out
-    assert load_model(tmp_path / "a.model").threshold == load_model(SHIPPED_MODEL).threshold
+    tuned, shipped = load_model(tmp_path / "a.model"), load_model(SHIPPED_MODEL)
+    assert (tuned.threshold, tuned.classes) == (shipped.threshold, shipped.classes)
+    assert tuned.training["portraits"] > 0
     run = cli("train", "--drone-free", video, "-o", tmp_path / "b.model", "--scratch")
     assert run.status == 1 and "needs drones" in run.err
 
