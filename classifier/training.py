@@ -21,6 +21,7 @@ from motiondet.terminal import log, with_progress
 
 EASY_PROBABILITY = 0.93  # of the right answer
 SEEDING_CROPS = 256
+OLD_WEIGHTS_SHARE = 0.5  # in a fine-tuned model
 
 Epoch = dict[str, float]  # loss and accuracy, on the training and the validation crops
 
@@ -42,7 +43,9 @@ class Trainer:
         torch.set_num_threads(usable_cores())
         torch.manual_seed(lesson.seed)
         self._lesson, self._device = lesson, device
-        self._network = self._placed(_first_network(lesson))
+        first = _first_network(lesson)
+        self._first_weights = [weights.detach().clone() for weights in first.parameters()]
+        self._network = self._placed(first)
         self._teacher = lesson.start and self._placed(network_of(lesson.start)).requires_grad_(False).eval()
         self._optimizer = lesson.recipe.optimizer(self._network.parameters(), lesson.recipe.rate)
         every = joined([lesson.crop_set, *filter(None, [lesson.portraits, lesson.rehearsal])])
@@ -70,6 +73,8 @@ class Trainer:
             figures = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in history[-1].items())
             log(f"epoch {epoch + 1}/{lesson.recipe.epochs}: {figures}, {time.perf_counter() - started:.0f} s")
         network = self._network.to("cpu", memory_format=torch.contiguous_format)  # type: ignore[call-overload]
+        if lesson.start:
+            _draw_back(network, self._first_weights)
         return network.eval(), history
 
     def _placed(self, network: MobileNetV2) -> MobileNetV2:
@@ -155,6 +160,13 @@ def _seed_new_classes(network: MobileNetV2, lesson: Lesson, known: int) -> None:
         nearest = network(sample)[:, :known].softmax(dim=1).sum(dim=0).argmax()
         for weights in network.classifier.parameters():
             weights[row] = weights[nearest]
+
+
+@torch.no_grad()
+def _draw_back(network: MobileNetV2, first_weights: list[torch.Tensor]) -> None:
+    """Part of the way to the old weights keeps most of the gain, and undoes most of the forgetting."""
+    for weights, first in zip(network.parameters(), first_weights, strict=True):
+        weights.lerp_(first, OLD_WEIGHTS_SHARE)
 
 
 def _right_probabilities(logits: torch.Tensor, allowed: torch.Tensor) -> torch.Tensor:
