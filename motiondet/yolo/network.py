@@ -78,7 +78,7 @@ class YoloNetwork:
         steps.input().tensor().set_element_type(openvino.Type.u8).set_layout(openvino.Layout("NHWC"))
         steps.input().model().set_layout(openvino.Layout("NCHW"))
         steps.input().preprocess().convert_element_type(openvino.Type.f32).scale(255.0).reverse_channels()
-        request = core.compile_model(
-            steps.build(), "CPU", {"INFERENCE_NUM_THREADS": usable_cores()}
-        ).create_infer_request()
+        alone = usable_cores() == os.cpu_count()  # else each process of a batch would pin the same first core
+        options = {"INFERENCE_NUM_THREADS": usable_cores(), "ENABLE_CPU_PINNING": alone}
+        request = core.compile_model(steps.build(), "CPU", options).create_infer_request()
         return lambda images: request.infer([images], share_inputs=True)[0]

@@ -52,6 +52,21 @@ def test_boxes_come_back_in_source_pixels(model, monkeypatch, openvino, size, sc
         assert row.score == pytest.approx(0.8, abs=0.02)
 
 
+def test_a_process_with_a_share_of_the_cores_pins_none(model, monkeypatch):
+    import openvino
+
+    options, compile_model = [], openvino.Core.compile_model
+
+    def recording(core, graph, device, given):
+        options.append(given)
+        return compile_model(core, graph, device, given)
+
+    monkeypatch.setattr(openvino.Core, "compile_model", recording)
+    monkeypatch.setattr(network.os, "cpu_count", lambda: network.usable_cores() + 1)
+    motiondet.YoloDetector(model, device="cpu").update(np.zeros((128, 128, 3), np.uint8))
+    assert [given["ENABLE_CPU_PINNING"] for given in options] == [False]
+
+
 def test_a_box_in_an_ignored_polygon_is_dropped(model):
     red = np.full((64, 64, 3), (0, 0, 255), np.uint8)
     polygons = [[[(left, 0), (left + 30, 0), (left + 30, 40), (left, 40)]] for left in (0, 30)]
