@@ -40,14 +40,12 @@ def make_model(
     recipe = replace(recipe, epochs=epochs or recipe.epochs)
     if start:
         recipe = replace(recipe, architecture=start.architecture)
-    elif (
-        not portraits and np.isnan(crop_set.fits[crop_set.is_drone]).all()
-    ):  # an untaught head would spoil every box
+        if not portraits and not crop_set.is_drone.any() and crop_set.recipe == MOTION_RECIPE:
+            # Without them, it learns that nothing over this scenery is a drone.
+            portraits = max(len(crop_set), MIN_PORTRAITS)
+    elif not portraits and np.isnan(crop_set.fits[crop_set.is_drone]).all():
+        # An untaught head would spoil every box.
         recipe = replace(recipe, architecture=recipe.architecture._replace(box_head=False))
-    if start and not portraits and not crop_set.is_drone.any() and crop_set.recipe == MOTION_RECIPE:
-        portraits = max(
-            len(crop_set), MIN_PORTRAITS
-        )  # or it learns that nothing over this scenery is a drone
     drawn = portrait_crops(crop_set, portraits, seed) if portraits else None
     classes = classes_for(
         {*crop_set.counts(), *(drawn.counts() if drawn and not start else ())}, crop_set.drone_classes, start

@@ -43,9 +43,7 @@ class Trainer:
         torch.set_num_threads(usable_cores())
         torch.manual_seed(lesson.seed)
         self._lesson, self._device = lesson, device
-        first = _first_network(lesson)
-        self._first_weights = [weights.detach().clone() for weights in first.parameters()]
-        self._network = self._placed(first)
+        self._network = self._placed(_first_network(lesson))
         self._teacher = lesson.start and self._placed(network_of(lesson.start)).requires_grad_(False).eval()
         self._optimizer = lesson.recipe.optimizer(self._network.parameters(), lesson.recipe.rate)
         every = joined([lesson.crop_set, *filter(None, [lesson.portraits, lesson.rehearsal])])
@@ -74,7 +72,7 @@ class Trainer:
             log(f"epoch {epoch + 1}/{lesson.recipe.epochs}: {figures}, {time.perf_counter() - started:.0f} s")
         network = self._network.to("cpu", memory_format=torch.contiguous_format)  # type: ignore[call-overload]
         if lesson.start:
-            _draw_back(network, self._first_weights)
+            _draw_back(network, _first_network(lesson))
         return network.eval(), history
 
     def _placed(self, network: MobileNetV2) -> MobileNetV2:
@@ -163,10 +161,10 @@ def _seed_new_classes(network: MobileNetV2, lesson: Lesson, known: int) -> None:
 
 
 @torch.no_grad()
-def _draw_back(network: MobileNetV2, first_weights: list[torch.Tensor]) -> None:
+def _draw_back(network: MobileNetV2, first: MobileNetV2) -> None:
     """Part of the way to the old weights keeps most of the gain, and undoes most of the forgetting."""
-    for weights, first in zip(network.parameters(), first_weights, strict=True):
-        weights.lerp_(first, OLD_WEIGHTS_SHARE)
+    for weights, old in zip(network.parameters(), first.parameters(), strict=True):
+        weights.lerp_(old, OLD_WEIGHTS_SHARE)
 
 
 def _right_probabilities(logits: torch.Tensor, allowed: torch.Tensor) -> torch.Tensor:
