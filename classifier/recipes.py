@@ -61,7 +61,7 @@ RECIPES = {
         batch=88,
         optimizer=lambda weights, rate: torch.optim.SGD(weights, rate, momentum=0.9, weight_decay=0.001),
         rate=0.05,
-        rate_factor=lambda done, _: 0.1 ** (done // 50),
+        rate_factor=lambda done, epochs: 0.1 ** (3 * done // epochs),  # every 50 of its 150
         augment=lambda crops, fits: (crops, fits),
     ),
 }

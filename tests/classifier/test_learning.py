@@ -6,6 +6,7 @@ from classifier.augmentation import _warp
 from classifier.classes import classes_for
 from classifier.crop_set import NOT_A_DRONE
 from classifier.losses import box_loss, class_targets
+from classifier.recipes import RECIPES
 from classifier.validation import _count, best_threshold
 from motiondet.classify.readout import Readout
 from motiondet.detections import Detection, Detections
@@ -62,3 +63,11 @@ def test_a_large_drone_is_matched_within_a_quarter_of_its_diagonal():
 def test_the_threshold_moves_only_for_a_clear_gain():
     assert best_threshold({0.3: 0.905, 0.5: 0.9, 0.7: 0.6}, 0.5) == 0.5
     assert best_threshold({0.2: 0.9, 0.3: 0.9, 0.5: 0.7}, 0.5) == 0.3
+
+
+@pytest.mark.parametrize(
+    ("epochs", "moments"), [(150, [49.9, 50, 99.9, 100, 149.9]), (9, [2.9, 3, 5.9, 6, 8.9])]
+)
+def test_a_shorter_run_of_the_papers_recipe_still_lowers_its_rate_twice(epochs, moments):
+    factors = [RECIPES["paper"].rate_factor(done, epochs) for done in moments]
+    assert factors == pytest.approx([1, 0.1, 0.1, 0.01, 0.01])
