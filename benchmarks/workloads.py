@@ -4,11 +4,11 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from motiondet.detections import Detections
+from motiondet.detections import Detections, FrameResult
 from motiondet.frame import Frame
 from motiondet.interface import FrameDetector
 from motiondet.video.reader import VideoReader
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 WARM_UP_FRAMES = 30  # enough for tracks to reach the network, so that every kernel is loaded
 CHUNK_PIXELS = 32 * 1920 * 1080  # decoded ahead, so that a stage is timed with the decoder at rest
+PACK_FRAMES = 1000
 PROFILE_SHARE = 0.1  # of a job's time limit
 
 Item = TypeVar("Item")
@@ -92,10 +93,10 @@ def _whole_detector(task: Task, detector: FrameDetector) -> Timing:
     deadline = started + task.max_seconds
     for video in _until(deadline, task.videos):
         with VideoReader(video) as reader:
-            boxes = [result.detections for result in detector.run(_until(deadline, reader))]
-        frames += len(boxes)
+            packs, count = _packed(detector.run(_until(deadline, reader)))
+        frames += count
         if time.perf_counter() < deadline:
-            found[video] = boxes
+            found[video] = packs, count
     seconds, facts = time.perf_counter() - started, detector.describe()
     runtime = (
         facts["settings"].get("runtime")
@@ -106,12 +107,22 @@ def _whole_detector(task: Task, detector: FrameDetector) -> Timing:
         return timing
     from benchmarks.stages import profile
 
-    joined = {
-        video: (Detections.from_rows(row for shown in boxes for row in shown), len(boxes))
-        for video, boxes in found.items()
-    }
+    joined = {video: (_joined(packs), count) for video, (packs, count) in found.items()}
     measured = profile(detector.step, _decoded_ahead(task.videos[0]), PROFILE_SHARE * task.max_seconds)
     return replace(timing, found=joined, profile=measured)
+
+
+def _packed(results: Iterable[FrameResult]) -> tuple[list[Detections], int]:
+    """The boxes, and the count of frames. Arrays for each frame would add 1 kB apiece to the job's peak."""
+    boxes, packs, frames = (result.detections for result in results), [], 0
+    while pack := list(islice(boxes, PACK_FRAMES)):
+        packs.append(_joined(pack))
+        frames += len(pack)
+    return packs, frames
+
+
+def _joined(parts: Iterable[Detections]) -> Detections:
+    return Detections.from_rows(chain.from_iterable(parts))
 
 
 def _decoded_ahead(video: Path) -> Iterator[Frame]:
